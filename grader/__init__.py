@@ -1,0 +1,1 @@
+"""An auto-grader that confines students' code and names their mistakes."""

@@ -1,0 +1,29 @@
+"""The errors that reach a user as one line, never as a traceback."""
+
+from collections.abc import Iterable
+
+
+class GraderError(Exception):
+    """The grader could not do its job."""
+
+    exit_code = 3
+
+
+class UsageError(GraderError):
+    """A wrong call or a bad input file. The message names the cause and suggests a fix."""
+
+    exit_code = 2
+
+
+class CourseError(GraderError):
+    """A fault in the course's own code or settings."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that is not among `known`, with the nearest one as a suggestion."""
+    from difflib import get_close_matches
+
+    choices = list(known)
+    close = get_close_matches(name.lower(), choices, n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
+    return UsageError(f"There is no {kind} {name!r}. {advice}")

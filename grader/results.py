@@ -1,0 +1,147 @@
+"""The result of grading one submission: what every renderer reads, and the JSON on disk."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+Status = Literal[
+    "passed",
+    "failed",  # a wrong answer
+    "error",  # an exception, a syntax error, a crash or too much memory
+    "timeout",
+    "blocked",  # tried something that answers may not do
+    "skipped",  # not run, since an earlier check ended the process
+    "not_started",
+    "grader_fault",  # not the student's doing, and no grade
+]
+
+
+class Diagnosis(Struct, frozen=True):
+    """A recognised mistake."""
+
+    id: str
+    hint: str
+
+
+class Grid(Struct):
+    """The right answer and the student's, drawn on a grid with a short text in each cell."""
+
+    expected: list[list[str]]
+    got: list[list[str]]
+
+
+class Example(Struct, kw_only=True):
+    """The smallest practice case that fails. Never made from a secret case."""
+
+    inputs: dict[str, str]  # each argument's name and its value, as text that may span lines
+    where: str = ""  # the first episode or step at which the numbers part, with its inputs
+    expected: Any = None  # a number, a truth value, nested lists of them, or words
+    got: Any = None  # the same; NaN and infinity are the texts "nan", "inf" and "-inf"
+    differences: list[list[int]] = []  # the indices at which `got` is wrong
+    grid: Grid | None = None
+    traceback: str = ""  # the student's own lines only
+    output: str = ""  # the start of what the call printed
+
+
+class CheckResult(Struct, kw_only=True):
+    title: str
+    status: Status
+    score: float
+    max_score: float
+    message: str = ""
+    example: Example | None = None
+
+
+class Override(Struct, kw_only=True):
+    """An instructor's change to one exercise."""
+
+    score: float | None = None  # None where there is only a comment
+    comment: str = ""
+    work_changed: bool = False  # since the override was made
+
+
+class ExerciseResult(Struct, kw_only=True):
+    name: str
+    status: Status
+    score: float  # the checks' sum, unless overridden
+    max_score: float
+    diagnosis: list[Diagnosis] = []
+    checks: list[CheckResult] = []
+    behaviour: str = ""  # equal for wrong answers that act alike on the practice cases
+    override: Override | None = None
+
+
+class Note(Struct, frozen=True):
+    """Something to know about the files. Kinds other than `info` need a person's look."""
+
+    kind: Literal["info", "unreadable", "ambiguous", "unassigned"]
+    message: str
+
+
+class Lateness(Struct, kw_only=True):
+    """How the platform's record compares with the student's deadline."""
+
+    status: Literal["on_time", "late", "unknown"]
+    deadline: datetime
+    submitted_at: datetime | None = None
+    penalty: float = 0  # the share of the score that is lost, from 0 to 1
+    score_before_penalty: float
+
+
+class AssignmentResult(Struct, kw_only=True):
+    name: str
+    score: float  # the exercises' sum, less any late penalty
+    max_score: float
+    weight: float = 1
+    file: str | None = None  # the file that was graded; None if none was handed in
+    work_hash: str = ""  # changes when any file that the answers can depend on does
+    lateness: Lateness | None = None
+    exercises: list[ExerciseResult] = []
+
+
+class Provenance(Struct, kw_only=True):
+    """What it takes to reproduce a grade."""
+
+    grader_version: str
+    course: str
+    course_version: str
+    key: Literal["practice", "secret"]
+    seed_id: str  # a hash that tells seeds apart and does not reveal them
+    confinement: str  # "seccomp+landlock", "seccomp" or "none"
+    files: dict[str, str] = {}  # each file's SHA-256
+
+
+class Result(Struct, kw_only=True):
+    """The feedback for one student."""
+
+    schema_version: Literal[1] = 1
+    student: str
+    name: str = ""  # as the platform or the roster spells it
+    score: float  # the assignments' weighted sum
+    max_score: float
+    assignments: list[AssignmentResult]
+    notes: list[Note] = []
+    provenance: Provenance
+
+    def exercises(self) -> Iterator[ExerciseResult]:
+        for assignment in self.assignments:
+            yield from assignment.exercises
+
+    @property
+    def has_fault(self) -> bool:
+        """Whether the grader failed on some exercise, so that `score` is not yet a grade."""
+        return any(
+            exercise.status == "grader_fault"
+            and (exercise.override is None or exercise.override.score is None)
+            for exercise in self.exercises()
+        )
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+    @staticmethod
+    def from_json(content: bytes) -> "Result":
+        return msgspec.json.decode(content, type=Result)
