@@ -1,0 +1,1 @@
+"""What students may see: stubs, handouts, worlds, and the drivers and judges of the checks."""

@@ -1,0 +1,7 @@
+"""The kind of environment that the learners take. Apart from `common`, as Gymnasium loads slowly."""
+
+from typing import TypeAlias
+
+import gymnasium
+
+Env: TypeAlias = gymnasium.Env[int, int]

@@ -1,0 +1,1 @@
+"""What only staff see: the solutions, their checks and the known mistakes."""
