@@ -1,0 +1,93 @@
+"""What a course's author writes with: checks, and mistakes as edits of the reference."""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from grader.errors import CourseError
+from grader.methods.base import Arguments, Function, Method
+from grader.results import Diagnosis
+
+# The argument is a numpy Generator.
+Cases = Callable[[Any], Iterable[Arguments]]
+
+
+@dataclass(frozen=True)
+class Check:
+    exercises: tuple[Function, ...]
+    title: str
+    points: float
+    method: Method
+    cases: Cases
+    origin: str  # the file and line, for errors
+
+
+@dataclass(frozen=True)
+class Edit:
+    exercises: tuple[Function, ...]
+    replacements: tuple[tuple[str, str], ...]
+    first: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Mistake:
+    diagnosis: Diagnosis
+    edits: tuple[Edit, ...]
+
+
+def check(
+    *exercises: Function, points: float = 1, method: Method | None = None, title: str = ""
+) -> Callable[[Cases], Check]:
+    """Make a check of each exercise from a function that takes `rng` and yields argument tuples.
+
+    The title is the first line of that function's docstring, unless given. The points are earned
+    when every case is right. Keep the result in a global of reference/checks/<assignment>.py,
+    alone or in a list.
+    """
+    origin = _caller()
+    if not exercises or not all(map(callable, exercises)) or not points > 0:
+        raise CourseError(f"{origin}: write @check(a_reference_function, points=a number above 0).")
+
+    def declare(cases: Cases) -> Check:
+        heading = title or (cases.__doc__ or "").strip().partition("\n")[0]
+        if not heading:
+            raise CourseError(
+                f"{origin}: give the check a docstring. Students see it as the title."
+            )
+        return Check(exercises, heading, points, method or Method(), cases, origin)
+
+    return declare
+
+
+def edit(
+    exercises: Function | Iterable[Function], *replacements: tuple[str, str], first: str = ""
+) -> Edit:
+    """One form of a mistake, as (old, new) replacements in the source of each exercise.
+
+    `old` lies within one line and occurs once in the exercise's function or, failing that, once in
+    the functions of its file that it calls. Further lines of `new` are indented like that line.
+    `first` is code to run before the function's body, such as "gamma = 1".
+    """
+    origin = _caller()
+    if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in replacements):
+        raise CourseError(f'{origin}: write each replacement as a pair, ("old text", "new text").')
+    functions = (exercises,) if callable(exercises) else tuple(exercises)
+    return Edit(functions, replacements, first, origin)
+
+
+def mistake(id: str, hint: str, *edits: Edit) -> Mistake:
+    """A wrong idea, with a hint that teaches it and gives no code, and the forms that it takes.
+
+    Keep the result in a global of any file in reference/mistakes/, alone or in a list. To use one
+    idea in several files, repeat its id and hint.
+    """
+    if not edits or not all(isinstance(form, Edit) for form in edits):
+        raise CourseError(f"{_caller()}: write mistake(id, hint, edit(...), ...).")
+    return Mistake(Diagnosis(id, hint), edits)
+
+
+def _caller() -> str:
+    frame = sys._getframe(2)
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"

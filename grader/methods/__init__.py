@@ -1,0 +1,1 @@
+"""How a case becomes plain data beside the student's code, and how that data is judged."""

@@ -1,0 +1,42 @@
+"""A case's arguments, written for a student to read."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+MAX_LINES = 24
+MAX_LINE_LENGTH = 400
+
+
+def describe(value: Any) -> str:
+    lines = _text(value).splitlines()
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES:] = [f"... and {len(lines) - MAX_LINES} more lines"]
+    return "\n".join(
+        line if len(line) <= MAX_LINE_LENGTH else f"{line[:MAX_LINE_LENGTH]} ..." for line in lines
+    )
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return _text(value.tolist())
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, str):
+        return repr(value)
+    if isinstance(value, tuple):
+        name = type(value).__name__ if hasattr(value, "_fields") else ""
+        return f"{name}({', '.join(map(_text, value))})"
+    if isinstance(value, list):
+        items = [_text(item) for item in value]
+        if value and isinstance(value[0], list | tuple) and not _fits_a_line(value, items):
+            return "[" + ",\n ".join(item.replace("\n", "\n ") for item in items) + "]"
+        return f"[{', '.join(items)}]"
+    if "numpy.random" in sys.modules and isinstance(value, np.random.Generator):
+        return "a numpy Generator"
+    return str(value)
+
+
+def _fits_a_line(value: list[Any], items: list[str]) -> bool:
+    return isinstance(value[0], tuple) and sum(map(len, items)) < 100

@@ -1,0 +1,69 @@
+"""Reducing a value to plain data, the only thing that leaves the process of a student's code.
+
+Plain data is None, truth values, finite numbers, text, lists, and dicts with text keys. An object
+that claims to equal everything has no such form.
+"""
+
+import math
+from collections import deque
+from collections.abc import Mapping
+from numbers import Integral, Number
+from typing import Any
+
+import numpy as np
+
+NOT_FINITE = ("nan", "inf", "-inf")  # as text, since JSON has no such numbers
+MAX_DEPTH = 12
+
+
+class NotPlain(Exception):
+    """The value has no plain form. The message completes "The function returned ..."."""
+
+
+def plain(value: Any, max_items: int) -> Any:
+    remaining = max_items
+
+    def spend(items: int) -> None:
+        nonlocal remaining
+        remaining -= items
+        if remaining < 0:
+            raise NotPlain(f"a value that is too large (more than {max_items:,} items)")
+
+    def reduce(value: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise NotPlain(f"a value nested more than {MAX_DEPTH} deep")
+        if isinstance(value, np.ndarray):
+            array = np.asarray(value)  # drops a subclass, and whatever that overrides
+            items = math.prod(max(length, 1) for length in array.shape)
+            spend(items)
+            if array.dtype.kind in "biuf" and array.itemsize <= 8 and np.isfinite(array).all():
+                return array.tolist()
+            spend(-items)
+            return reduce(array.tolist(), depth + 1)
+        spend(1)
+        if value is None or type(value) is bool:
+            return value
+        if isinstance(value, float):
+            return _number(value)
+        if isinstance(value, int | Integral):
+            spend(int(value).bit_length() // 64)
+            return int(value)
+        if isinstance(value, list | tuple | range | deque):
+            return [reduce(item, depth + 1) for item in value]
+        if isinstance(value, np.bool_):
+            return bool(value)
+        if isinstance(value, str):
+            spend(len(value) // 8)
+            return value.encode(errors="replace").decode()
+        if isinstance(value, Mapping):
+            return {reduce(str(key), depth): reduce(value[key], depth + 1) for key in value}
+        if isinstance(value, Number) and not isinstance(value, complex | np.complexfloating):
+            return _number(value)
+        raise NotPlain(f"an object of type {type(value).__name__}, which is not plain data")
+
+    return reduce(value, 0)
+
+
+def _number(value: Any) -> float | str:
+    number = float(value)
+    return number if math.isfinite(number) else str(number)
