@@ -36,6 +36,10 @@ class Mistake:
     diagnosis: Diagnosis
     edits: tuple[Edit, ...]
 
+    def made_by(self, *edits: Edit) -> "Mistake":
+        """The same idea in other forms, for use in another file."""
+        return mistake(self.diagnosis.id, self.diagnosis.hint, *edits)
+
 
 def check(
     *exercises: Function, points: float = 1, method: Method | None = None, title: str = ""
@@ -80,10 +84,9 @@ def edit(
 def mistake(id: str, hint: str, *edits: Edit) -> Mistake:
     """A wrong idea, with a hint that teaches it and gives no code, and the forms that it takes.
 
-    Keep the result in a global of any file in reference/mistakes/, alone or in a list. To use one
-    idea in several files, repeat its id and hint.
+    Keep the result in a global of reference/mistakes/<assignment>.py, alone or in a list.
     """
-    if not edits or not all(isinstance(form, Edit) for form in edits):
+    if not all(isinstance(form, Edit) for form in edits):
         raise CourseError(f"{_caller()}: write mistake(id, hint, edit(...), ...).")
     return Mistake(Diagnosis(id, hint), edits)
 

@@ -1,0 +1,1 @@
+"""The drivers and judges of the exercises that a plain comparison cannot grade."""
