@@ -1,0 +1,1 @@
+"""Every view of a result: the terminal, a student's page, and the class report."""

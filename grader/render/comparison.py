@@ -1,0 +1,152 @@
+"""Laying an expected value beside the student's, in a table of bounded size."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Any, NamedTuple
+
+from grader.render import wording
+from grader.render.text import one_line, shorten
+from grader.results import Example
+
+MAX_ROWS = 10
+MAX_COLUMNS = 4  # a wider matrix is listed entry by entry
+MAX_CELL_LENGTH = 16
+MAX_ITEMS = 12  # of each list in a value that is shown whole
+MAX_DEPTH = 4
+MAX_TEXT_LENGTH = 400
+NOT_FINITE = ("nan", "inf", "-inf")
+
+Index = tuple[int, ...]
+
+
+class Cell(NamedTuple):
+    expected: str
+    got: str
+    wrong: bool
+
+
+class Row(NamedTuple):
+    label: str
+    cells: list[Cell]
+
+
+class Table(NamedTuple):
+    """Two values of one shape, entry by entry."""
+
+    rows: list[Row]
+    remark: str  # on the rows that were left out
+
+    @property
+    def columns(self) -> int:
+        return len(self.rows[0].cells)
+
+    @property
+    def has_wrong(self) -> bool:
+        return any(cell.wrong for row in self.rows for cell in row.cells)
+
+
+def table(example: Example) -> Table | None:
+    """None where the two values can't be matched entry by entry."""
+    expected, got = example.expected, example.got
+    if not (isinstance(expected, list) and _same_shape(expected, got, MAX_DEPTH)):
+        return None
+    wrong = {tuple(index) for index in example.differences}
+    is_narrow_matrix = all(
+        isinstance(row, list)
+        and len(row) == len(expected[0]) <= MAX_COLUMNS
+        and not any(isinstance(entry, list) for entry in row)
+        for row in expected
+    )
+    rows = (
+        [((r,), [((r, c), *pair) for c, pair in enumerate(zip(*pairs, strict=True))])
+         for r, pairs in enumerate(zip(expected, got, strict=True))]
+        if is_narrow_matrix
+        else [(entry[0], [entry]) for entry in _entries(expected, got, ())]
+    )  # fmt: skip
+
+    def is_wrong(index: Index) -> bool:
+        return index in wrong or index[:-1] in wrong
+
+    shown, remark = rows, ""
+    if len(rows) > MAX_ROWS:
+        with_wrong = [row for row in rows if any(is_wrong(entry[0]) for entry in row[1])]
+        shown = (with_wrong or rows)[:MAX_ROWS]
+        remark = f"Not shown: {wording.count(len(rows) - len(shown), 'more row')}"
+        if with_wrong:
+            remark += ", some wrong" if len(with_wrong) > MAX_ROWS else ", with nothing wrong"
+    return Table(
+        [
+            Row(label(index), [_cell(right, mine, is_wrong(at)) for at, right, mine in entries])
+            for index, entries in shown
+        ],
+        remark and f"{remark}.",
+    )
+
+
+def whole_values(example: Example) -> list[tuple[str, str]]:
+    """Labelled texts, for values that make no table."""
+    values = [("expected", example.expected), ("got", example.got)]
+    texts = [(name, _whole(value)) for name, value in values if value is not None]
+    if places := [label(tuple(index)) for index in example.differences if index]:
+        texts.append(("wrong at", shorten(", ".join(places), 100)))
+    return texts
+
+
+def label(index: Index) -> str:
+    return "".join(f"[{position}]" for position in index)
+
+
+def _same_shape(expected: Any, got: Any, depth: int) -> bool:
+    if not isinstance(expected, list):
+        return not isinstance(got, list)
+    return (
+        depth > 0
+        and isinstance(got, list)
+        and len(got) == len(expected) > 0
+        and all(_same_shape(*pair, depth - 1) for pair in zip(expected, got, strict=True))
+    )
+
+
+def _entries(expected: Any, got: Any, index: Index) -> Iterator[tuple[Index, Any, Any]]:
+    if isinstance(expected, list):
+        for position, (right, mine) in enumerate(zip(expected, got, strict=True)):
+            yield from _entries(right, mine, (*index, position))
+    else:
+        yield index, expected, got
+
+
+def _cell(expected: Any, got: Any, wrong: bool) -> Cell:
+    right, mine = _text(expected, 1), _text(got, 1)
+    if wrong and right == mine:
+        return Cell(shorten(ascii(expected), 24), shorten(ascii(got), 24), wrong)
+    if isinstance(expected, str):
+        right = one_line(expected)
+    return Cell(shorten(right, MAX_TEXT_LENGTH), shorten(mine, MAX_CELL_LENGTH), wrong)
+
+
+def _whole(value: Any) -> str:
+    return shorten(value if isinstance(value, str) else _text(value, MAX_DEPTH), MAX_TEXT_LENGTH)
+
+
+def _text(value: Any, depth: int) -> str:
+    if isinstance(value, float):
+        return f"{value + 0.0:.6g}"  # adding 0.0 turns -0.0 into 0.0
+    if isinstance(value, int) and abs(value) >= 10**12:
+        return f"{Decimal(value):.6g}"  # it may be too large for a float
+    if isinstance(value, str):
+        return value if value in NOT_FINITE else f"'{one_line(shorten(value, MAX_TEXT_LENGTH))}'"
+    if isinstance(value, list):
+        items = (_text(item, depth - 1) for item in value)
+        return f"[{_listed(items, len(value), depth)}]"
+    if isinstance(value, dict):
+        pairs = (f"{_text(key, 0)}: {_text(item, depth - 1)}" for key, item in value.items())
+        return f"{{{_listed(pairs, len(value), depth)}}}"
+    return str(value)
+
+
+def _listed(items: Iterator[str], length: int, depth: int) -> str:
+    shown = list(islice(items, MAX_ITEMS if depth > 0 else 0))
+    if len(shown) < length:
+        shown.append(f"... {length - len(shown)} more" if shown else "...")
+    return ", ".join(shown)
