@@ -1,0 +1,1 @@
+"""Turns what students hand in into data. Nothing here parses or runs their code."""

@@ -1,0 +1,45 @@
+"""What a file's name says about it, and how to show a name safely."""
+
+import re
+import unicodedata
+from typing import Literal
+
+Role = Literal["script", "notebook", "archive", "unsupported archive", "other"]
+
+# Browsers and Notepad add .txt or .json to a file that they save.
+_SOURCE = re.compile(r"(.+?)\.(py|ipynb)(?:\.(?:txt|json|\2))*", re.I | re.A)
+# Canvas and browsers put a copy's number before the last suffix: work.tar-1.gz.
+_ARCHIVE = re.compile(r"(.+?)\.(?:zip|tgz|tar|tar(?:-[\w-]+| ?\(\d+\))?\.(?:gz|bz2))", re.I | re.A)
+_UNSUPPORTED = re.compile(r"(.+?)(?:\.tar)?\.(?:rar|7z|xz|txz|zst|zipx)", re.I | re.A)
+
+
+def role(name: str) -> Role:
+    if source := _SOURCE.fullmatch(name):
+        return "script" if source[2].lower() == "py" else "notebook"
+    if _ARCHIVE.fullmatch(name):
+        return "archive"
+    return "unsupported archive" if _UNSUPPORTED.fullmatch(name) else "other"
+
+
+def stem(name: str) -> str:
+    """The name without the suffixes that gave it its role."""
+    match = _SOURCE.fullmatch(name) or _ARCHIVE.fullmatch(name) or _UNSUPPORTED.fullmatch(name)
+    return match[1] if match else name
+
+
+def source_suffix(name: str) -> str:
+    return ".py" if role(name) == "script" else ".ipynb"
+
+
+def tidy(name: str) -> str:
+    """The name with its accents composed, and nothing that a terminal or an encoder trips on."""
+    if not name.isprintable():
+        name = "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in name)
+    return unicodedata.normalize("NFC", name)
+
+
+def brief(text: str, length: int = 120) -> str:
+    """Students' text cut to a length that suits a message."""
+    if len(text) > length:
+        text = f"{text[: length // 2 - 3]}...{text[-(length // 2) :]}"
+    return tidy(text)
