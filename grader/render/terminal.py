@@ -7,7 +7,15 @@ import click
 
 from grader.render import comparison, wording
 from grader.render.text import one_line, printable, safe_lines
-from grader.results import AssignmentResult, CheckResult, Example, ExerciseResult, Grid, Result
+from grader.results import (
+    AssignmentResult,
+    CheckResult,
+    Example,
+    ExerciseResult,
+    Grid,
+    Result,
+    Status,
+)
 
 __all__ = ["check_report", "exercise_report", "one_line", "printable", "report"]
 
@@ -34,7 +42,7 @@ def exercise_report(exercise: ExerciseResult) -> str:
 
 def check_report(exercise: ExerciseResult, check: CheckResult) -> str:
     """One check by itself. Without an example of its own, it borrows another check's."""
-    lines = [*_check(check), *_labelled("    ", check.message)]
+    lines = [*_check(check.status, check.title), *_labelled("    ", check.message)]
     if check.status not in ("passed", "not_started"):
         lines += _hints(exercise)
         if check.example:
@@ -42,7 +50,11 @@ def check_report(exercise: ExerciseResult, check: CheckResult) -> str:
         elif other := next((other for other in exercise.checks if other.example), None):
             assert other.example
             lines += ["", *_labelled("  ", f"From another check of {exercise.name}:")]
-            lines += [*_check(other), *_labelled("    ", other.message), *_example(other.example)]
+            lines += [
+                *_check(other.status, other.title),
+                *_labelled("    ", other.message),
+                *_example(other.example),
+            ]
     return textwrap.dedent(click.unstyle("\n".join(lines)))
 
 
@@ -55,8 +67,8 @@ def _exercise(exercise: ExerciseResult, ruled: bool = True) -> Iterator[str]:
     yield from _labelled("  ", wording.override(exercise))
     problems = wording.problems(exercise)
     for problem in problems:
-        for check in problem.checks:
-            yield from _check(check)
+        for status, check_title in problem.checks:
+            yield from _check(status, check_title)
         yield from _labelled("    ", problem.message)
     yield from _hints(exercise)
     for problem in problems:
@@ -64,9 +76,9 @@ def _exercise(exercise: ExerciseResult, ruled: bool = True) -> Iterator[str]:
             yield from _example(problem.example)
 
 
-def _check(check: CheckResult) -> list[str]:
-    label = f"  {wording.STATUS_WORDS[check.status].capitalize()}: "
-    return _labelled(label, check.title, COLOURS.get(check.status, "red"))
+def _check(status: Status, title: str) -> list[str]:
+    label = f"  {wording.STATUS_WORDS[status].capitalize()}: "
+    return _labelled(label, title, COLOURS.get(status, "red"))
 
 
 def _hints(exercise: ExerciseResult) -> Iterator[str]:
@@ -174,7 +186,7 @@ def _closing(result: Result) -> Iterator[str]:
     if result.has_fault:
         yield total
         yield wording.NOT_A_GRADE
-    elif result.score >= result.max_score > 0:
+    elif wording.has_full_marks(result):
         yield f"{total}. {click.style('Full marks!', fg='green', bold=True)}"
     else:
         yield total

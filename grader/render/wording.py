@@ -29,7 +29,7 @@ FAULT = (
 )
 NOT_A_GRADE = "This is not a grade yet, since the grader failed on part of the work."
 PRACTICE = "These are practice cases. Staff grade the same ideas on other numbers."
-SECRET = "Graded on the same ideas as the practice cases, with other numbers."
+SECRET = "The cases shown are practice cases. The score comes from the same ideas on other numbers."
 NUMBERS_PART = "The numbers first part at"
 
 
@@ -37,7 +37,7 @@ NUMBERS_PART = "The numbers first part at"
 class Problem:
     """Checks that did not pass and share one message, which is said once."""
 
-    checks: list[CheckResult]
+    checks: list[tuple[Status, str]]  # each one's status and title
     message: str
     example: Example | None = None
 
@@ -52,11 +52,16 @@ def problems(exercise: ExerciseResult) -> list[Problem]:
             if problem.message == check.message and (
                 not (check.example and problem.example) or check.example == problem.example
             ):
-                problem.checks.append(check)
+                problem.checks.append((check.status, check.title))
                 problem.example = problem.example or check.example
                 break
         else:
-            found.append(Problem([check], check.message, check.example))
+            found.append(Problem([(check.status, check.title)], check.message, check.example))
+    for problem in found:
+        # A crash in every check is about none of their ideas, so their titles would mislead.
+        statuses = {status for status, _ in problem.checks}
+        if len(problem.checks) == len(exercise.checks) > 1 and "failed" not in statuses:
+            problem.checks = [(problem.checks[0][0], f"all {len(exercise.checks)} checks")]
     return sorted(found, key=lambda problem: problem.example is not None)
 
 
@@ -120,7 +125,11 @@ def lateness(assignment: AssignmentResult) -> str:
 
 
 def weight(assignment: AssignmentResult) -> str:
-    return "" if assignment.weight == 1 else f"Counts {assignment.weight:g} times in the total."
+    return "" if assignment.weight == 1 else f"Its weight in the total is {assignment.weight:g}."
+
+
+def has_full_marks(result: Result) -> bool:
+    return result.score >= result.max_score > 0 and not result.has_fault
 
 
 def hand_in(result: Result) -> str:

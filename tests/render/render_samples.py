@@ -1,5 +1,6 @@
 """Results of every kind, shaped as grading fills them."""
 
+import random
 from datetime import datetime, timedelta, timezone
 
 from grader.results import (
@@ -218,4 +219,40 @@ def saying(text):
         student=text,
         name=text,
         notes=[Note("unreadable", text)],
+    )
+
+
+def crowd(size):
+    """A class with a spread of scores, mistakes and troubles."""
+    rng = random.Random(0)
+    for number in range(size):
+        skill = rng.betavariate(5, 1.5)
+        assignments = [
+            assignment(
+                name,
+                *(_attempt(rng, f"{name}_{at}", skill - at / 40) for at in range(6)),
+                penalty=0.1 if rng.random() < 0.05 else None,
+            )
+            for name in ["planning", "averages", "prediction", "estimators", "control"]
+        ]
+        notes = [Note("unreadable", f"work-{number}.zip is cut off.")] * (number % 97 == 5)
+        yield result(*assignments, student=f"s{number}", name=f"Student {number:05}", notes=notes)
+
+
+def _attempt(rng, name, skill):
+    if rng.random() < skill:
+        return exercise(name)
+    kinds = {"failed": 900, "not_started": 80, "timeout": 8, "blocked": 2, "grader_fault": 1}
+    (status,) = rng.choices(list(kinds), list(kinds.values()))
+    if status != "failed":
+        return exercise(name, status, message=f"The call ended as {status}.")
+    diagnosis = [rng.choice([TRACES, TRACES, NO_DISCOUNT])] if rng.random() < 0.85 else []
+    behaviour = str(int(rng.paretovariate(0.4)))
+    return exercise(
+        name,
+        status,
+        passing=rng.randrange(4),
+        example=VECTOR,
+        diagnosis=diagnosis,
+        behaviour=behaviour,
     )

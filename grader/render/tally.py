@@ -1,0 +1,167 @@
+"""What is kept of each result for the class report. Nothing depends on the order of adding."""
+
+import math
+import os
+import sys
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from grader.render import wording
+from grader.render.text import one_line, shorten
+from grader.results import AssignmentResult, ExerciseResult, Result
+
+MAX_DETAIL_LENGTH = 400
+
+FAULTS = "Grader faults"
+FILES = "Unreadable, ambiguous or unassigned work"
+BLOCKED = "Blocked actions"
+TIMEOUTS = "Time-outs"
+UNDIAGNOSED = "Wrong answers with no diagnosis"
+CONCERNS = (FAULTS, FILES, BLOCKED, TIMEOUTS, UNDIAGNOSED)  # the most pressing first
+STATUS_CONCERNS = {"grader_fault": FAULTS, "blocked": BLOCKED, "timeout": TIMEOUTS}
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Row:
+    """One student. Rows sort by name, whatever its accents and letter case."""
+
+    order: str
+    student: str
+    label: str = field(compare=False)
+    url: str = field(compare=False)  # of their pages, inside feedback/ and code/
+    share: float | None = field(compare=False)  # of the total; None while it is not a grade
+    total: str = field(compare=False)
+    scores: dict[str, str] = field(compare=False)  # by assignment
+
+
+@dataclass(slots=True)
+class Group:
+    """Students who have something in common."""
+
+    title: str
+    anchor: str = ""  # the place on their pages that shows it
+    detail: str = ""  # as it was said to the first of them by name
+    members: list[Row] = field(default_factory=list)
+    exercises: tuple[str, ...] = ()
+    number: int = 0  # ties it to the rows of the report's list
+
+    def add(self, row: Row, detail: str) -> None:
+        if self.members and row < self.members[0]:
+            self.members.append(self.members[0])
+            self.members[0] = row
+        elif not self.members or row not in (self.members[0], self.members[-1]):
+            self.members.append(row)
+        if row is self.members[0]:
+            self.detail = shorten(one_line(detail), MAX_DETAIL_LENGTH)
+
+
+@dataclass
+class ExerciseTally:
+    name: str
+    shares: Counter[float] = field(default_factory=Counter)  # how many earned each share of it
+    failures: Counter[str] = field(default_factory=Counter)  # by check
+    not_started: int = 0
+
+    @property
+    def started(self) -> int:
+        return sum(self.shares.values())
+
+    @property
+    def mean(self) -> float:
+        return math.fsum(share * times for share, times in self.shares.items()) / self.started
+
+    def most_failed(self) -> list[tuple[str, int]]:
+        """The check that most students got wrong, if any."""
+        return sorted(self.failures.items(), key=lambda item: (-item[1], item[0]))[:1]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.max_scores: set[float] = set()
+        self.assignments: dict[str, int] = {}  # each one's place in the course
+        self.exercises: dict[tuple[str, str], ExerciseTally] = {}
+        self.mistakes: dict[str, Group] = {}
+        self.concerns: dict[str, dict[tuple[str, str], Group]] = defaultdict(dict)
+
+    def add(self, result: Result) -> None:
+        row = _row(result)
+        self.rows.append(row)
+        self.max_scores.add(result.max_score)
+        for note in result.notes:
+            if note.kind != "info":
+                self._flag(FILES, note.kind, note.message, row, note.message)
+        for place, assignment in enumerate(result.assignments):
+            self.assignments[assignment.name] = max(place, self.assignments.get(assignment.name, 0))
+            for exercise in assignment.exercises:
+                self._count(assignment.name, exercise)
+                if exercise.status not in ("passed", "not_started"):
+                    self._classify(exercise, row)
+
+    def _count(self, assignment: str, exercise: ExerciseResult) -> None:
+        tally = self.exercises.get((assignment, exercise.name))
+        if tally is None:
+            tally = self.exercises[assignment, exercise.name] = ExerciseTally(exercise.name)
+        if exercise.status == "not_started" and not exercise.score:
+            tally.not_started += 1
+        elif not wording.awaits_grade(exercise):
+            tally.shares[_share(exercise.score, exercise.max_score)] += 1
+            for check in exercise.checks:
+                if check.status == "failed":
+                    tally.failures[check.title] += 1
+
+    def _classify(self, exercise: ExerciseResult, row: Row) -> None:
+        for diagnosis in exercise.diagnosis:
+            group = self.mistakes.setdefault(diagnosis.id, Group(diagnosis.id))
+            group.add(row, diagnosis.hint)
+            if exercise.name not in group.exercises:
+                group.exercises += (exercise.name,)
+        override = exercise.override
+        if override and override.score is not None and not override.work_changed:
+            return  # a person has already looked
+        missed = [check for check in exercise.checks if check.status != "passed"]
+        messages = {check.status: check.message for check in reversed(missed)}
+        messages.setdefault(exercise.status, "")
+        stops = [status for status in messages if status in STATUS_CONCERNS]
+        for status in stops:
+            self._flag(STATUS_CONCERNS[status], exercise.name, "", row, messages[status])
+        if not stops and not exercise.diagnosis:
+            detail = messages[exercise.status]
+            if exercise.status == "failed":
+                detail = "Fails: " + " ".join(check.title for check in missed)
+            self._flag(UNDIAGNOSED, exercise.name, exercise.behaviour, row, detail)
+
+    def _flag(self, concern: str, title: str, likeness: str, row: Row, detail: str) -> None:
+        groups = self.concerns[concern]
+        if (title, likeness) not in groups:
+            groups[title, likeness] = Group(title, "" if concern == FILES else f"#{quote(title)}")
+        groups[title, likeness].add(row, detail)
+
+
+def _row(result: Result) -> Row:
+    label = one_line(result.name or result.student)
+    letters = unicodedata.normalize("NFKD", label).casefold()
+    faulty = result.has_fault
+    return Row(
+        order="".join(letter for letter in letters if not unicodedata.combining(letter)),
+        student=result.student,
+        label=label,
+        url=f"{quote(os.fsencode(result.student), safe='')}.html",
+        share=None if faulty else _share(result.score, result.max_score),
+        total="not graded" if faulty else sys.intern(wording.points(result.score)),
+        scores={sys.intern(each.name): sys.intern(_cell(each)) for each in result.assignments},
+    )
+
+
+def _cell(assignment: AssignmentResult) -> str:
+    if any(map(wording.awaits_grade, assignment.exercises)):
+        return "?"
+    late = assignment.lateness is not None and assignment.lateness.status == "late"
+    remark = " (no file)" if assignment.file is None else " (late)" if late else ""
+    return wording.points(assignment.score) + remark
+
+
+def _share(score: float, max_score: float) -> float:
+    return round(score / max_score, 9) if max_score else 1
