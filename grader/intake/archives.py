@@ -6,13 +6,12 @@ import gzip
 import io
 import math
 import re
-import shutil
 import stat
 import tarfile
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import IO, cast
@@ -33,18 +32,18 @@ Member = tuple[str, File | Refused | None]  # a path and what is there; None for
 
 
 def open_archive(
-    stream: IO[bytes], budget: Budget, spool: IO[bytes] | None = None
+    stream: IO[bytes], budget: Budget, keep: Callable[[str, File], File] | None = None
 ) -> tuple[Folder, str]:
     """The archive's content and, if only its first part could be listed, why.
 
-    A compressed tar is quick to read only from front to back. Give a `spool` to unpack it into, if
-    its files will be read in another order.
+    A compressed tar is quick to read only from front to back. If its files will be read in
+    another order, `keep` is given each one as it passes, and may return a copy of it.
     """
     members: list[Member] = []
     problem = ""
     try:
         with _explaining_damage():
-            for member in _members(stream, budget, spool):
+            for member in _members(stream, budget, keep):
                 members.append(_checked(*member))
     except Unreadable as error:
         if not members:
@@ -100,30 +99,34 @@ class _ZipStream(_Watched):
 
 
 class _TarHeaders(_Watched):
+    last_read = b""
+
     def read(self, size: int | None = -1) -> bytes:
         if size is None or size < 0:
             raise tarfile.ReadError("negative size")
         self.budget.list_names(size // tarfile.BLOCKSIZE)
-        return super().read(size)
+        self.last_read = super().read(size)
+        return self.last_read
 
 
-def _members(stream: IO[bytes], budget: Budget, spool: IO[bytes] | None) -> Iterator[Member]:
+def _members(
+    stream: IO[bytes], budget: Budget, keep: Callable[[str, File], File] | None
+) -> Iterator[Member]:
     """Goes by content, since browsers unpack and rename what they download."""
     start = stream.read(tarfile.BLOCKSIZE)
     stream.seek(0)
     if start.startswith((b"Rar!", b"7z\xbc\xaf")):
         raise Unreadable("it is a RAR or 7z archive under another name")
+    if start[257:262] == b"ustar":
+        return _tar_members(stream, budget)
     if start.startswith((b"\x1f\x8b", b"BZh")):
         decompress = bz2.open if start.startswith(b"BZh") else gzip.open
         unpacked = cast(IO[bytes], decompress(_Watched(stream, budget)))
-        if spool is not None:
-            shutil.copyfileobj(unpacked, spool)
-            spool.seek(0)
-        return _tar_members(unpacked if spool is None else spool, budget)
-    if start[257:262] != b"ustar" and (start.startswith(b"PK") or zipfile.is_zipfile(stream)):
-        return _zip_members(stream, budget)
-    stream.seek(0)
-    return _tar_members(stream, budget)
+        return (
+            (path, keep(path, leaf) if keep and isinstance(leaf, File) else leaf)
+            for path, leaf in _tar_members(unpacked, budget)
+        )
+    return _zip_members(stream, budget)
 
 
 def _zip_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
@@ -131,6 +134,9 @@ def _zip_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
     watched.largest_read = max(budget.names * _ZIP_INDEX_BYTES_PER_NAME, 2**17)
     archive = zipfile.ZipFile(watched)
     watched.largest_read = math.inf
+    locks = {info.flag_bits & _ZIP_ENCRYPTED for info in archive.infolist() if info.file_size}
+    if locks == {_ZIP_ENCRYPTED}:
+        raise Unreadable("it is encrypted")
     for info in archive.infolist():
         path = _zip_name(info)
         if path.endswith(("/", "\\")):
@@ -159,7 +165,8 @@ def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     with _explaining_damage(), _open_member(archive, info) as member:
         # Small steps, since the header may understate the size.
         while step := member.read(4096):
-            if content.write(step) and content.tell() > info.file_size:
+            content.write(step)
+            if content.tell() > info.file_size:
                 raise zipfile.BadZipFile("larger than stated")
     content.seek(0)
     return content
@@ -196,7 +203,7 @@ def _tar_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
         budget.unpack(archive.offset - passed)
         passed = archive.offset
     # tarfile stops quietly at a missing or bad header; a whole archive ends in a block of zeros.
-    if stream.tell() != archive.offset + tarfile.BLOCKSIZE or any(stream.read(tarfile.BLOCKSIZE)):
+    if headers.last_read != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError("no end mark")
     stream.read(tarfile.RECORDSIZE)  # gzip compares its checksum on reaching the end
 

@@ -3,12 +3,19 @@
 import math
 import time
 
+from grader.intake.names import role
 from grader.intake.tree import Unreadable
 from grader.limits import MB, Limits
 
 # Looking past a file is far cheaper than keeping it, so these bounds are multiples of the limits.
 NAMES_PER_FILE = 400
 UNPACKED_PER_KEPT = 4
+
+
+def largest_mb(name: str, limits: Limits) -> float:
+    """The size up to which a file of this name is read."""
+    by_role = {"script": limits.source_mb, "notebook": limits.notebook_mb}
+    return by_role.get(role(name), limits.unpacked_mb)
 
 
 class Budget:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 
-from grader.intake.budget import Budget
+from grader.intake.budget import Budget, largest_mb
 from grader.intake.clutter import contents
 from grader.intake.names import brief, role, source_suffix, stem
 from grader.intake.tree import Entry, File, Folder, Refused, Unreadable, os_refusal
@@ -60,6 +60,8 @@ class _Collector:
             path = folder + entry.name
             if isinstance(entry, Refused):
                 self._refuse(path, entry.reason)
+            elif isinstance(entry, Folder) and entry.name.startswith("."):
+                self.others.add(brief(f"{path}/"))
             elif isinstance(entry, Folder):
                 waiting += ((f"{path}/", level + 1, e) for e in self._list(path, entry, level))
             elif (kind := role(entry.name)) == "other":
@@ -82,11 +84,9 @@ class _Collector:
         return entries
 
     def _admit(self, folder: str, file: File) -> bool:
-        """Charge the file to the limits, or refuse it. An archive on disk is not read whole."""
-        limits, kind = self.limits, role(file.name)
-        size = file.size if kind != "archive" or file.packed else 0
-        most = {"script": limits.source_mb, "notebook": limits.notebook_mb}.get(kind)
-        if most is not None and size > most * MB:
+        """Charge the file to the limits, or refuse it."""
+        limits, size = self.limits, _memory_for(file)
+        if size > (most := largest_mb(file.name, limits)) * MB:
             reason = f"it is larger than the limit of {most:g} MB"
         elif self.files_left == 0:
             reason = f"the submission has more than the limit of {limits.files} files"
@@ -118,6 +118,7 @@ class _Collector:
             self._refuse(path, f"archives are nested more than {self.limits.archive_depth} deep")
         elif self._admit(folder, file):
             try:
+                self.budget.unpack(_memory_for(file))
                 with file.open() as stream:
                     root, problem = open_archive(stream, self.budget)
                     if problem:
@@ -127,6 +128,7 @@ class _Collector:
                 self._refuse(path, str(os_refusal(error)))
             except Unreadable as error:
                 self._refuse(path, str(error))
+            self.bytes_left += _memory_for(file)
 
     def _refuse(self, path: str, reason: str) -> None:
         self.refusals.add(f"{brief(path)} was not read: {reason}.")
@@ -135,12 +137,17 @@ class _Collector:
         notes = [Note("unreadable", line) for line in self.refusals.lines("{} more were not read.")]
         notes += [Note("info", line) for line in self.renamed.lines("{} more were renamed.")]
         if others := ", ".join(self.others.lines("and {} more")):
-            notes.append(Note("info", f"Only .py and .ipynb files are graded, so not: {others}."))
+            notes.append(Note("info", f"Not graded (hidden, or not .py or .ipynb): {others}."))
         return notes
 
 
+def _memory_for(file: File) -> int:
+    """An archive on disk is read in place, so its size costs nothing."""
+    return file.size if file.packed or role(file.name) != "archive" else 0
+
+
 def _priority(found: Found) -> tuple[bool, int, bool, int]:
-    """Shallow files first; and prediction.py keeps its name, rather than prediction.py.txt."""
+    """Shallow before deep, prediction.py before prediction.py.txt, and small before large."""
     _, depth, file = found
     inexact = not file.name.endswith((".py", ".ipynb"))
     return role(file.name) == "archive", depth, inexact, file.size // (MB // 4)

@@ -1,0 +1,1 @@
+"""Whose each entry of a download is, by the rules of the platform that made it."""

@@ -1,0 +1,85 @@
+"""Blackboard: flat files named <assignment>_<username>_attempt_<time>_<file>, and receipts."""
+
+import os
+import re
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from grader.intake.names import tidy
+from grader.intake.platforms.claim import Claim
+from grader.intake.tree import Entry, File, Unreadable
+from grader.work import Submission
+
+RECEIPT_BYTES = 1024  # the name is on the first line, and the student's comments follow
+
+# The word "attempt" is not required, in case it follows the instructor's language.
+_NAME = re.compile(
+    r"(?P<prefix>(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>[0-9]{4}(?:-[0-9]{2}){5}))"
+    r"(?:\.txt|_(?P<file>.+))"
+)
+_RECEIPT = re.compile(r"[^:]+: *(?P<name>.*?) *\((?P<username>[^()]+)\) *")
+
+
+def claims(entries: list[Entry]) -> list[Claim]:
+    matches = [
+        (match, entry)
+        for entry in entries
+        if "-" in entry.name and (match := _NAME.fullmatch(entry.name))
+    ]
+    people = {
+        match["head"]: person
+        for match, entry in matches
+        if not match["file"] and (person := _read_receipt(entry, match["head"]))
+    }
+    titles = {head.removesuffix(username) for head, (_, username) in people.items()}
+    shared = os.path.commonprefix([match["head"][:-1] for match, _ in matches])
+    titles = titles or {shared[: shared.rfind("_") + 1]}
+    found = []
+    for match, entry in matches:
+        name, username = people.get(match["head"]) or ("", _username(match["head"], titles))
+        is_group = " " in username
+        owner = Submission(
+            student=username,
+            name=name,
+            ids=() if is_group else (username,),
+            group=username if is_group else "",
+            submitted_at=_time(match["time"]),
+            prefix=match["prefix"],
+        )
+        found.append(
+            Claim(
+                entry=entry,
+                owner=owner,
+                handed_in=replace(entry, name=match["file"]) if match["file"] else None,
+                attempt=match["time"],
+                task=match["head"],
+            )
+        )
+    return found
+
+
+def _read_receipt(entry: Entry, head: str) -> tuple[str, str] | None:
+    """The name and the username, which settles where a title with underscores ends."""
+    if not isinstance(entry, File) or entry.size > 1024 * RECEIPT_BYTES:
+        return None
+    try:
+        lines = entry.read()[:RECEIPT_BYTES].decode(errors="replace").splitlines()
+    except Unreadable:
+        return None
+    match = _RECEIPT.fullmatch(tidy(lines[0])) if lines else None
+    if match and head.endswith(f"_{match['username']}"):
+        return match["name"], match["username"]
+    return None
+
+
+def _username(head: str, titles: set[str]) -> str:
+    title = max((title for title in titles if head.startswith(title)), key=len, default="")
+    return (head.removeprefix(title) if title else head.rpartition("_")[2]) or head
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(f"{text[:10]} {text[11:].replace('-', ':')}")
+    except ValueError:
+        return None

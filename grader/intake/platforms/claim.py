@@ -1,0 +1,23 @@
+"""The record in which every platform's reader answers."""
+
+from msgspec import Struct
+
+from grader.intake.tree import Entry
+from grader.results import Note
+from grader.work import Submission
+
+# Canvas and Moodle name a group's work just as they name a person's, so only the name can tell.
+GROUP_WORD = r"(?:team|group|groupe|gruppe|grupo|gruppo|grupp|groep|equipo|[eé]quipe)"
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    """An entry at the top of a download belongs to a student."""
+
+    entry: Entry
+    owner: Submission  # `student` is still the wished-for key, which may be unsafe or taken
+    handed_in: Entry | None  # the entry under the student's own name; None for a mere record
+    whole: bool = False  # `handed_in` is the platform's folder, and its content is the work
+    attempt: str = ""  # equal for the entries of one attempt
+    task: str = ""  # the platform's assignment; an attempt replaces only those at the same one
+    twin: int = 0  # tells apart students who wish for the same key
+    note: Note | None = None

@@ -1,0 +1,95 @@
+"""From claims on a download's entries to one hand-in for each student."""
+
+import re
+import unicodedata
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime, timezone
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.intake.names import brief
+from grader.intake.platforms.claim import Claim
+from grader.results import Note
+from grader.work import Submission
+
+LONGEST_KEY_BYTES = 200  # leaves room for a suffix, where names may have 255
+
+_UNSAFE = re.compile(r'[<>:"/\\|?*]|^[. ]|[. ]$')
+_WINDOWS_DEVICE = re.compile(
+    r"^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.I
+)
+
+
+class HandIn(Struct):
+    """A student's latest attempt."""
+
+    submission: Submission
+    claims: list[Claim]
+    notes: list[Note]
+    has_earlier_attempts: bool
+
+
+def hand_ins(claims: Iterable[Claim]) -> dict[str, HandIn]:
+    """By each student's final key, in order."""
+    by_student: dict[tuple[str, int], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        by_student[claim.owner.student, claim.twin].append(claim)
+    found: dict[str, HandIn] = {}
+    taken: set[str] = set()
+    # Of names that clash, the one that needs no change and is in lower case keeps the plain key.
+    for wish, twin in sorted(by_student, key=lambda s: (_safe(s[0]) != s[0], s[0].swapcase(), s)):
+        key, tries = _safe(wish), 0
+        while _folded(key) in taken:
+            # From the name, not from a count, so that it stays when classmates are added.
+            key = f"{_safe(wish)}~{zlib.crc32(f'{wish} {twin} {tries}'.encode()):08x}"
+            tries += 1
+        taken.add(_folded(key))
+        found[key] = _latest(key, by_student[wish, twin])
+    return dict(sorted(found.items()))
+
+
+def _safe(wish: str) -> str:
+    short = wish.encode()[:LONGEST_KEY_BYTES].decode(errors="ignore")
+    return _WINDOWS_DEVICE.sub(r"\g<0>_", _UNSAFE.sub("_", short)) or "_"
+
+
+def _folded(key: str) -> str:
+    return unicodedata.normalize("NFD", key.upper().casefold())
+
+
+def _latest(key: str, claims: list[Claim]) -> HandIn:
+    tasks: dict[str, dict[str, list[Claim]]] = {}
+    for claim in claims:
+        tasks.setdefault(claim.task, {}).setdefault(claim.attempt, []).append(claim)
+    kept: list[Claim] = []
+    notes: list[Note] = []
+    for attempts in tasks.values():
+        last = max(attempts.values(), key=lambda attempt: _recency(attempt[0]))
+        kept += last
+        if len(attempts) > 1:
+            notes.append(_attempts_note(list(attempts.values()), last[0].attempt))
+    owner = max(kept, key=_recency).owner
+    if owner.late is not None:
+        owner = replace(owner, late=any(claim.owner.late for claim in kept))
+    notes += list(dict.fromkeys(claim.note for claim in kept if claim.note))[:10]
+    return HandIn(replace(owner, student=key), kept, notes, len(kept) < len(claims))
+
+
+def _recency(claim: Claim) -> tuple[datetime, int, str]:
+    """By time, and otherwise by label, where submission_10 follows submission_9."""
+    time = claim.owner.submitted_at or datetime.min
+    return time.replace(tzinfo=time.tzinfo or timezone.utc), len(claim.attempt), claim.attempt
+
+
+def _attempts_note(attempts: list[list[Claim]], graded: str) -> Note:
+    count, label = len(attempts), brief(graded)
+    if all(attempt[0].owner.submitted_at for attempt in attempts):
+        return Note("info", f"Of {count} attempts, the latest was graded ({label}).")
+    return Note(
+        "ambiguous",
+        f"The dates of {count} attempts could not all be read, so the one that was graded "
+        f"({label}) may not be the latest.",
+    )
