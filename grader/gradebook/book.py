@@ -1,0 +1,314 @@
+"""The gradebook of one `grader batch` run."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from grader.errors import UsageError
+from grader.gradebook import feedback_zip, lateness, table, upload
+from grader.gradebook.identity import Directory
+from grader.gradebook.memory import Memory
+from grader.gradebook.overrides import HEADER, Entry, read_overrides
+from grader.gradebook.policy import Policy, Terms, read_policy
+from grader.gradebook.roster import Person, Roster
+from grader.gradebook.wording import listed
+from grader.results import AssignmentResult, ExerciseResult, Lateness, Override, Result
+from grader.storage import write_whole
+from grader.work import Platform, Submission
+
+if TYPE_CHECKING:
+    from grader.gradebook.moments import WorksheetDates
+
+DECIMALS = 6  # enough to keep every real difference, and none of floating point's noise
+
+
+class Gradebook:
+    """Turns results into grades. Call `adjust` and `add` for each student, then `write`."""
+
+    def __init__(
+        self,
+        out: Path,
+        platform: Platform,
+        submissions: Sequence[Submission],
+        exercises: Mapping[str, Mapping[str, float]],
+        *,
+        roster: Path | None,
+        policy: Path | None,
+        overrides: Path | None,
+    ) -> None:
+        """Read and check the three files. `exercises` has the whole course's maximum scores."""
+        self._out, self._platform, self._exercises = out, platform, exercises
+        self._submissions = submissions
+        self._rows: dict[str, table.Row] = {}
+        self._doubts: defaultdict[str, set[str]] = defaultdict(set)
+        self._memory = Memory.load(out)
+        self.attention: list[str] = []  # complete after `write`
+
+        roster = self._memory.recall(out, "roster", roster, self.attention)
+        self._roster = Roster(roster, platform, submissions) if roster else None
+        self.absent: list[Submission] = self._roster.absent if self._roster else []
+        self.unmatched: list[Submission] = self._roster.unmatched if self._roster else []
+        self._unmatched = {work.student for work in self.unmatched}
+        if self._roster:
+            self._protect_roster(self._roster)
+            self.attention += self._roster.attention
+        self._policy = self._read_policy(self._memory.recall(out, "policy", policy, self.attention))
+        self._overrides: dict[tuple[str, str, str], Entry] = {}
+        self._read_overrides(self._memory.recall(out, "overrides", overrides, self.attention))
+
+        out.mkdir(parents=True, exist_ok=True)
+        if not (out / "overrides.csv").exists():
+            write_whole(out / "overrides.csv", HEADER)
+        self._memory.save(out)
+
+    def adjust(self, result: Result, submission: Submission) -> Result:
+        """`result` under today's overrides and policy, whatever was applied to it before."""
+        assignments = [self._adjust(assignment, submission) for assignment in result.assignments]
+        names = "; ".join(person.name for person in self._members(submission) if person.name)
+        return replace(
+            result,
+            name=names or submission.name,
+            assignments=assignments,
+            score=round(math.fsum(a.score * a.weight for a in assignments), DECIMALS),
+            max_score=round(math.fsum(a.max_score * a.weight for a in assignments), DECIMALS),
+        )
+
+    def add(self, result: Result, submission: Submission) -> None:
+        """Enter an adjusted result."""
+        student = submission.student
+        status = {
+            "grader fault": result.has_fault,
+            "nothing handed in": all(a.file is None for a in result.assignments)
+            and not result.notes,
+            "check the files": any(note.kind != "info" for note in result.notes),
+            "not on the roster": student in self._unmatched,
+        }
+        for assignment in result.assignments:
+            if assignment.lateness:
+                status["late"] = status.get("late") or assignment.lateness.status == "late"
+                if doubt := self._verdict(assignment, submission).doubt:
+                    self._doubts[doubt].add(student)
+            for exercise in assignment.exercises if self._overrides else ():
+                if entry := self._overrides.get((student, assignment.name, exercise.name)):
+                    status["commented" if entry.score is None else "overridden"] = True
+                    self._memory.override_work.setdefault(entry.fingerprint, assignment.work_hash)
+                    if exercise.override and exercise.override.work_changed:
+                        status["work changed since override"] = True
+                        self.attention.append(
+                            f"{entry.place}: the work of {student} has changed since this override "
+                            f"of {entry.exercise}, which still applies. Edit or delete the row."
+                        )
+        on_roster = [known for person in self._members(submission) for known in person.ids]
+        self._rows[student] = table.Row(
+            student=student,
+            name=result.name,
+            ids=tuple(filter(None, dict.fromkeys([*submission.ids, *on_roster]))),
+            prefix=submission.prefix,
+            score=None if status["grader fault"] else result.score,
+            max_score=result.max_score,
+            marks={a.name: table.Marks.of(a, result) for a in result.assignments},
+            status=[label for label, applies in status.items() if applies],
+        )
+
+    def write(self, page: Callable[[str], Path]) -> list[Path]:
+        """Write gradebook.csv and the files to upload. `page` gives a student's feedback page."""
+        rows = self._rows.values()
+        seen = {(name, e) for row in rows for name in row.marks for e in row.marks[name].exercises}
+        columns = {
+            name: graded
+            for name, exercises in self._exercises.items()
+            if (graded := [exercise for exercise in exercises if (name, exercise) in seen])
+        }
+        self._review(list(columns))
+        self._memory.save(self._out)
+        written = [self._out / table.FILE_NAME]
+        write_whole(written[0], table.gradebook_csv(rows, columns))
+        if self._roster and columns:
+            sheet = upload.filled_sheet(
+                self._roster, self._rows, list(columns), self._policy, self.attention
+            )
+            if sheet is not None:
+                written.append(self._out / upload.file_name(self._roster))
+                write_whole(written[-1], sheet)
+        if self._platform == "moodle":
+            pages = {r.prefix: page(r.student) for r in rows if r.prefix and r.score is not None}
+            if pages:
+                written.append(self._out / feedback_zip.FILE_NAME)
+                feedback_zip.write_feedback_zip(written[-1], pages)
+        self._remove_stale_exports([path.name for path in written[1:]])
+        return written
+
+    def _members(self, submission: Submission) -> list[Person]:
+        return self._roster.members.get(submission.student, []) if self._roster else []
+
+    def _protect_roster(self, roster: Roster) -> None:
+        ours = {table.FILE_NAME, upload.file_name(roster), *self._memory.exports}
+        if roster.sheet.path.resolve() in {(self._out / name).resolve() for name in ours}:
+            raise UsageError(
+                f"The roster {roster.sheet.path} is a file that this run replaces. "
+                "Give it another name."
+            )
+
+    @cached_property
+    def _directories(self) -> tuple[Directory[str], Directory[str]]:
+        """Students by their name in gradebook.csv, and by whatever else they go by."""
+        own: Directory[str] = Directory()
+        other: Directory[str] = Directory()
+        for work in [*self._submissions, *self.absent]:
+            own.add(work.student, [work.student])
+            other.add(work.student, work.ids, work.name)
+            for person in self._members(work):
+                other.add(work.student, person.ids, person.name)
+        return own, other
+
+    def _find_student(self, typed: str) -> str | None:
+        own, other = self._directories
+        found = own.with_id(typed) or other.find(typed)
+        if len(found) > 1:
+            raise ValueError(f"{typed!r} fits several students. Write one of: {listed(found)}.")
+        return found[0] if found else None
+
+    def _read_policy(self, path: Path | None) -> Policy:
+        default = self._out / "policy.toml"
+        if default.exists():
+            if path is not None and path.resolve() != default.resolve():
+                self.attention.append(f"{default} is not used, since the policy is {path}.")
+            path = path or default
+        if path is None:
+            return Policy(dict.fromkeys(self._exercises, Terms()))
+        policy = read_policy(path, self._exercises, self._find_student)
+        self.attention += policy.attention
+        return policy
+
+    def _read_overrides(self, given: Path | None) -> None:
+        """The folder's own file always counts, so that what is typed there is never passed over."""
+        default = self._out / "overrides.csv"
+        paths = {given.resolve(): given} if given else {}
+        if default.exists() and not (default.is_file() and default.read_bytes() == HEADER):
+            paths[default.resolve()] = default
+        entries = [
+            entry
+            for path in paths.values()
+            for entry in read_overrides(path, self._exercises, self._find_student)
+        ]
+        for entry in entries:
+            if entry.student is None:
+                self.attention.append(
+                    f"{entry.place} is not used: {entry.typed!r} is not in this download or on the "
+                    "roster. Use the name in gradebook.csv's first column."
+                )
+                continue
+            key = entry.student, entry.assignment, entry.exercise
+            first = self._overrides.setdefault(key, entry)
+            if (first.score, first.comment) != (entry.score, entry.comment):
+                raise UsageError(
+                    f"{entry.place}: {entry.exercise} of {entry.student} is also overridden in "
+                    f"{first.place}. Keep one of the rows."
+                )
+        current = {entry.fingerprint for entry in entries}
+        known = self._memory.override_work
+        self._memory.override_work = {key: known[key] for key in current & known.keys()}
+
+    def _adjust(self, assignment: AssignmentResult, submission: Submission) -> AssignmentResult:
+        exercises = [
+            self._override(exercise, assignment, submission.student)
+            if self._overrides or exercise.override
+            else exercise
+            for exercise in assignment.exercises
+        ]
+        score = round(math.fsum(exercise.score for exercise in exercises), DECIMALS)
+        terms = self._policy.terms[assignment.name]
+        record = None
+        if terms.deadline and assignment.file is not None:
+            verdict = self._verdict(assignment, submission)
+            record = Lateness(
+                status=verdict.status,
+                deadline=terms.extensions.get(submission.student, terms.deadline),
+                submitted_at=verdict.submitted_at,
+                penalty=verdict.penalty,
+                score_before_penalty=score,
+            )
+            score = round(score * (1 - verdict.penalty), DECIMALS)
+        return replace(
+            assignment, exercises=exercises, score=score, weight=terms.weight, lateness=record
+        )
+
+    def _override(
+        self, exercise: ExerciseResult, assignment: AssignmentResult, student: str
+    ) -> ExerciseResult:
+        score = exercise.score
+        if exercise.override and exercise.override.score is not None:
+            score = round(math.fsum(check.score for check in exercise.checks), DECIMALS)
+        entry = self._overrides.get((student, assignment.name, exercise.name))
+        if entry is None:
+            return replace(exercise, score=score, override=None)
+        then = self._memory.override_work.get(entry.fingerprint, assignment.work_hash)
+        override = Override(
+            score=entry.score, comment=entry.comment, work_changed=then != assignment.work_hash
+        )
+        return replace(
+            exercise, score=score if entry.score is None else entry.score, override=override
+        )
+
+    @cached_property
+    def _dates(self) -> "WorksheetDates":
+        from grader.gradebook.moments import WorksheetDates
+
+        return WorksheetDates()
+
+    def _submitted_at(self, submission: Submission) -> datetime | None:
+        if submission.submitted_at or not self._roster:
+            return submission.submitted_at
+        column = self._roster.layout.submitted_at
+        cells = (self._roster.cell(person, column) for person in self._members(submission))
+        return next(filter(None, (self._dates.read(cell) for cell in cells if cell)), None)
+
+    def _verdict(self, assignment: AssignmentResult, submission: Submission) -> lateness.Verdict:
+        terms = self._policy.terms[assignment.name]
+        assert terms.deadline is not None
+        deadline = terms.extensions.get(submission.student, terms.deadline)
+        if moment := self._submitted_at(submission):
+            return lateness.by_time(terms, deadline, moment, self._policy.zone)
+        if submission.late is None:
+            return lateness.Verdict("unknown", doubt=lateness.NO_RECORD)
+        first = self._memory.flag_deadlines.setdefault(assignment.name, terms.deadline)
+        return lateness.by_flag(terms, deadline, submission.late, terms.canvas_deadline or first)
+
+    def _review(self, graded: list[str]) -> None:
+        """Say what can only be known once every result is in."""
+        self.attention += [
+            f"{doubt}: {listed(who)}." for doubt, who in sorted(self._doubts.items())
+        ]
+        for name in graded:
+            terms = self._policy.terms[name]
+            if terms.late.share(1) and terms.deadline is None:
+                self.attention.append(f"The policy gives {name} no deadline, so no one is late.")
+        for (student, assignment, _), entry in self._overrides.items():
+            row = self._rows.get(student)
+            members = self._roster.members.get(student, []) if self._roster else []
+            if row is None or assignment not in row.marks:
+                self.attention.append(f"{entry.place} is not used: {assignment} was not graded.")
+            elif len(members) > 1 and entry.typed != student:
+                self.attention.append(f"{entry.place} applies to the whole group {student}.")
+            if entry.score is not None and not entry.reason:
+                self.attention.append(f"{entry.place} sets a score and gives no reason.")
+
+    def _remove_stale_exports(self, exports: list[str]) -> None:
+        """An earlier run's file to upload would hold grades that are no longer true."""
+        for name in set(self._memory.exports) - set(exports):
+            stale = self._out / Path(name).name
+            try:
+                stale.unlink(missing_ok=True)
+            except OSError as error:
+                raise UsageError(
+                    f"Cannot remove the outdated {stale}: {error.strerror}."
+                ) from error
+        if exports != self._memory.exports:
+            self._memory.exports = exports
+            self._memory.save(self._out)

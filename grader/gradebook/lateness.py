@@ -1,0 +1,68 @@
+"""Comparing the platform's record of a submission with the student's deadline."""
+
+import math
+from datetime import datetime, timedelta, tzinfo
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.gradebook.policy import Terms
+
+NO_RECORD = (
+    "The platform's record gives no time that can be read (Moodle's is in the grading worksheet, "
+    "which --roster takes), so lateness is unknown and costs nothing"
+)
+NO_ZONE = (
+    "The platform's times have no time zone and the policy sets no `timezone`, "
+    "so lateness is unknown and costs nothing"
+)
+FLAG_EXTENDED = (
+    "Canvas marks the work late but gives no time, so whether it kept to the extension is unknown "
+    "and costs nothing"
+)
+FLAG_MOVED = (
+    "The deadline is no longer the one that Canvas's LATE marks were first taken to mean, so "
+    "lateness is unknown and costs nothing (if Canvas had the new one, set `canvas_deadline` to it)"
+)
+FLAG_ONE_DAY = "Canvas marks the work late but not by how much, so it is charged for one day"
+FLAG_GRACE = (
+    "Canvas marks the work late but gives no time, so whether it was within the grace period is "
+    "unknown and costs nothing"
+)
+
+
+class Verdict(Struct, frozen=True):
+    status: Literal["on_time", "late", "unknown"]
+    penalty: float = 0
+    submitted_at: datetime | None = None
+    doubt: str = ""  # what the instructor should know
+
+
+def by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | None) -> Verdict:
+    if moment.tzinfo is None:
+        if zone is None:
+            return Verdict("unknown", submitted_at=moment, doubt=NO_ZONE)
+        moment = moment.replace(tzinfo=zone)
+    # Work handed in at 23:59:40 meets a deadline of 23:59.
+    minute = moment.replace(second=0, microsecond=0)
+    grace = timedelta(minutes=terms.late.grace_minutes)
+    if minute.timestamp() <= deadline.timestamp() + grace.total_seconds():
+        return Verdict("on_time", submitted_at=moment)
+    # Within one zone Python subtracts clock times, so a day stays a day when the clocks change.
+    local = zone or deadline.tzinfo
+    delay = minute.astimezone(local) - deadline.astimezone(local) - grace
+    days = max(1, math.ceil(delay / timedelta(days=1)))
+    return Verdict("late", terms.late.share(days), moment)
+
+
+def by_flag(terms: Terms, deadline: datetime, late: bool, flag_deadline: datetime) -> Verdict:
+    """Judge by a mark that says only on which side of `flag_deadline` the work came."""
+    if not late:
+        kept = deadline >= flag_deadline
+        return Verdict("on_time") if kept else Verdict("unknown", doubt=FLAG_MOVED)
+    if deadline > flag_deadline:
+        return Verdict("unknown", doubt=FLAG_MOVED if deadline == terms.deadline else FLAG_EXTENDED)
+    if deadline + timedelta(minutes=terms.late.grace_minutes) > flag_deadline:
+        return Verdict("unknown", doubt=FLAG_GRACE)
+    least = terms.late.share(1)
+    return Verdict("late", least, doubt=FLAG_ONE_DAY if terms.late.share(2) > least else "")

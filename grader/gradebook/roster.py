@@ -1,0 +1,261 @@
+"""Joining the people on a roster to the work that was handed in."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.errors import UsageError
+from grader.gradebook.identity import Directory, bare_id, squash, words
+from grader.gradebook.layouts import LINK_HEADER, participant_id, read_roster
+from grader.gradebook.sheet import tidy
+from grader.gradebook.wording import listed
+from grader.work import Platform, Submission
+
+_HOW_TO_LINK = (
+    f'add a column "{LINK_HEADER}" to the roster, and put the work\'s name in the right rows'
+)
+# Their downloads give internal numbers, which may equal another kind of id by chance.
+_NUMBERED = ("canvas", "moodle", "brightspace")
+
+
+class Person(Struct, eq=False):
+    """Someone on the roster."""
+
+    ids: tuple[str, ...]  # one for each id column, blank where the cell is
+    name: str
+    rows: list[int]  # several for someone listed in several sections
+    student: str | None = None  # whose result is theirs; None while that is in doubt
+
+    def __str__(self) -> str:
+        known = next(filter(None, self.ids), "")
+        return f"{self.name} ({known})" if self.name and known else self.name or known
+
+
+class Roster:
+    def __init__(self, path: Path, platform: Platform, submissions: Sequence[Submission]) -> None:
+        download: Directory[str] = Directory()
+        for work in submissions:
+            download.add(work.student, (work.student, *work.ids), work.name or work.student)
+        self.sheet, self.layout = read_roster(path, lambda text: bool(download.find(text)))
+        self.people = self._read_people()
+        self.members: dict[str, list[Person]] = {}  # by student
+        self.attention: list[str] = []
+        self.zeros_are_safe = True  # False where missing work may be there under another name
+        self._platform = platform
+        self._same_ids = platform == self.layout.platform and platform in ("canvas", "moodle")
+        self._in_doubt: set[Person] = set()
+        self._join(submissions)
+        self.unmatched = [work for work in submissions if work.student not in self.members]
+        if submissions and not self.members and not self._in_doubt:
+            raise self._nobody_matches(submissions[0])
+        if self.unmatched and not (self._same_ids or platform in ("blackboard", "gradescope")):
+            self.zeros_are_safe = False
+        self.absent = self._name_the_absent(submissions)
+
+    def cell(self, person: Person, column: int | None) -> str:
+        return "" if column is None else tidy(self.sheet.rows[person.rows[0]][column])
+
+    def _read_people(self) -> list[Person]:
+        people: dict[tuple[tuple[str, ...], str, int], Person] = {}
+        not_people = set(self.layout.not_people)
+        for index, row in enumerate(self.sheet.rows):
+            ids = [self._read_id(index, column) for column in self.layout.ids]
+            if self.layout.platform == "moodle":
+                ids[0] = participant_id(ids[0])
+            name = tidy(" ".join(row[column] for column in self.layout.names))
+            if index not in not_people and (any(ids) or name):
+                key = (tuple(ids), name, 0 if any(ids) else index)
+                people.setdefault(key, Person(tuple(ids), name, [])).rows.append(index)
+        return list(people.values())
+
+    def _read_id(self, row: int, column: int) -> str:
+        known = bare_id(tidy(self.sheet.rows[row][column]))
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d\d?", known, re.IGNORECASE):
+            number = Decimal(known.replace(",", "."))
+            if len(number.as_tuple().digits) > number.adjusted():
+                return bare_id(f"{number:f}")
+            if column == self.layout.ids[0]:
+                raise self.sheet.error(
+                    row,
+                    f"a spreadsheet has rounded the id to {known}. "
+                    "Download the roster again, and give it without saving it from a spreadsheet.",
+                )
+            return ""
+        return known
+
+    def _join(self, submissions: Sequence[Submission]) -> None:
+        """Match by the instructor's word, then by group, then by id, and last by name."""
+        directory: Directory[Person] = Directory()
+        links: Directory[Person] = Directory()
+        groups: defaultdict[str, dict[Person, None]] = defaultdict(dict)
+        for person in self.people:
+            if link := self.cell(person, self.layout.link):
+                links.add(person, [link])
+                continue
+            directory.add(person, person.ids[: 1 if self._same_ids else None], person.name)
+            for group in filter(None, (squash(self.cell(person, i)) for i in self.layout.groups)):
+                groups[group][person] = None
+
+        teams = {work.student: self._team(work, groups, directory) for work in submissions}
+        # In Moodle's download of group work, every number is a group's.
+        ids_count = not (self._platform == "moodle" and any(teams.values()))
+        claims: dict[str, list[Person]] = {}
+        rest = []
+        for work in submissions:
+            if found := links.with_id(work.student) or teams[work.student]:
+                claims[work.student] = found
+            elif ids_count and (found := self._by_id(work, directory)):
+                claims[work.student] = self._only(work, found)
+                if self._platform == "canvas" and not _resembles(work, found[0]):
+                    self._suspect_group(work, found[0])
+            else:
+                rest.append(work)
+        if self._platform in ("plain", "brightspace") or not (claims or self._same_ids):
+            claims |= self._by_name(rest, directory, claims)
+        elif any(work.group or not ids_count or not work.ids for work in rest):
+            self.zeros_are_safe = False
+        self._settle(claims)
+
+    def _team(
+        self, work: Submission, groups: dict[str, dict[Person, None]], directory: Directory[Person]
+    ) -> list[Person]:
+        if self._platform == "gradescope":  # it names each member itself
+            return []
+        if self._platform == "plain" and directory.with_id(work.student):
+            return []
+        return list(groups.get(squash(work.group or work.name or work.student), ()))
+
+    def _by_id(self, work: Submission, directory: Directory[Person]) -> list[Person]:
+        """Those who share most ids with the work."""
+        if self._platform == "moodle" and work.group:
+            return []
+        ids = {*work.ids} if self._same_ids else {*work.ids, work.student}
+        votes = Counter(person for known in sorted(ids) for person in directory.with_id(known))
+        found = [person for person, count in votes.items() if count == max(votes.values())]
+        if self._platform in _NUMBERED and not self._same_ids:
+            typed = self.layout.platform == "plain"
+            return [p for p in found if _resembles(work, p) and (p.name or typed)]
+        return found
+
+    def _by_name(
+        self, rest: list[Submission], directory: Directory[Person], claims: dict[str, list[Person]]
+    ) -> dict[str, list[Person]]:
+        mailboxes: Directory[Person] = Directory()
+        for person in self.people:
+            if not self.cell(person, self.layout.link):
+                mailboxes.add(person, [known.split("@")[0] for known in person.ids if "@" in known])
+        taken = {person for people in claims.values() for person in people}
+        guesses = {}
+        for work in rest:
+            found = directory.with_name(work.name or work.student)
+            found = found or mailboxes.with_id(work.student)
+            if not taken.issuperset(found) and (found := self._only(work, found)):
+                guesses[work.student] = found
+        if guesses:
+            pairs = [f"{student} = {person}" for student, (person,) in guesses.items()]
+            self.attention.append(
+                f"Matched by name, since no id is shared with the roster: {listed(pairs)}. "
+                f"If one is wrong, {_HOW_TO_LINK}."
+            )
+        return guesses
+
+    def _only(self, work: Submission, found: list[Person]) -> list[Person]:
+        if len(found) <= 1:
+            return found
+        self._in_doubt.update(found)
+        self.attention.append(
+            f"The work of {work.student} fits several people on the roster, so none gets its "
+            f"grade: {listed(map(str, found))}. To settle it, {_HOW_TO_LINK}."
+        )
+        return []
+
+    def _suspect_group(self, work: Submission, person: Person) -> None:
+        self.zeros_are_safe = False
+        self.attention.append(
+            f"{work.student} has the id of {person} but another name, as a group's work has. "
+            f"To give the other members its grade, {_HOW_TO_LINK}."
+        )
+
+    def _settle(self, claims: dict[str, list[Person]]) -> None:
+        claimants: defaultdict[Person, list[str]] = defaultdict(list)
+        for student, people in claims.items():
+            for person in people:
+                claimants[person].append(student)
+        for person, students in claimants.items():
+            if len(students) == 1:
+                person.student = students[0]
+                self.members.setdefault(students[0], []).append(person)
+            else:
+                self._in_doubt.add(person)
+                self.attention.append(
+                    f"{person} fits several pieces of work, and gets the grade of none: "
+                    f"{listed(students)}. To settle it, {_HOW_TO_LINK}."
+                )
+
+    def _name_the_absent(self, submissions: Sequence[Submission]) -> list[Submission]:
+        taken = {work.student.casefold() for work in submissions}
+        # Name them by the id that names their classmates, so that late work keeps the name.
+        naming = Counter(
+            position
+            for person in self.people
+            for position, known in enumerate(person.ids)
+            if person.student and known.casefold() == person.student.casefold()
+        )
+        absent = []
+        for person in self.people:
+            if person.student is not None or person in self._in_doubt:
+                continue
+            if link := self.cell(person, self.layout.link):
+                self.attention.append(
+                    f'The roster says that {person} handed in as "{link}", but no work has that '
+                    "name, so they get no grade. Use the name in gradebook.csv's first column."
+                )
+                continue
+            labels = [*(person.ids[i] for i, _ in naming.most_common(1)), *person.ids, person.name]
+            person.student = _free_name(next(filter(None, labels)), taken)
+            self.members[person.student] = [person]
+            ids = tuple(filter(None, person.ids))
+            absent.append(Submission(student=person.student, name=person.name, ids=ids))
+        return absent
+
+    def _nobody_matches(self, example: Submission) -> UsageError:
+        advice = {
+            "brightspace": "Brightspace's download has no id that its grades share, so export the "
+            "grades with first and last names",
+            "moodle": "Use the grading worksheet of the same assignment",
+            "canvas": "Use this course's gradebook, and download again once grading is no longer "
+            "anonymous",
+        }.get(self._platform, "Check that it is this class's, and has a column of these ids")
+        return UsageError(
+            f"No one in {self.sheet.path} matches any work, such as that of "
+            f"{' / '.join(dict.fromkeys((example.student, *example.ids)))}. "
+            f"{advice}; or {_HOW_TO_LINK}."
+        )
+
+
+def _resembles(work: Submission, person: Person) -> bool:
+    """Whether the names share a word, or there is none to compare."""
+    name = squash(work.name)
+    parts = words(person.name)
+    return (
+        not name
+        or not parts
+        or any(part in name for part in parts if len(part) > 1 or not part.isascii())
+    )
+
+
+def _free_name(label: str, taken: set[str]) -> str:
+    """A file name made from `label` that is not in `taken`, and is added to it."""
+    stem = re.sub(r"[^\w.@-]+", "_", label)[:50].strip("._-@") or "student"
+    if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.IGNORECASE):
+        stem = f"_{stem}"  # Windows keeps these for devices
+    name, number = stem, 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    taken.add(name.casefold())
+    return name

@@ -1,0 +1,162 @@
+"""Tables as spreadsheets save them, read and written back in the same form."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.errors import UsageError
+
+Rows = Sequence[Sequence[str]]
+
+TOP_ROWS = 50  # how far down a header may be
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
+# What spreadsheets and editors save in. Rarer code pages only add wrong guesses on short files.
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp1253"),
+    *("cp1254", "cp1255", "cp1256", "cp1257", "cp932", "gb18030", "cp949", "cp950", "mac_roman"),
+]
+
+
+class Form(Struct, frozen=True):
+    """How a table is spelled on disk."""
+
+    encoding: str = "utf_8"
+    bom: bool = False
+    separator: str = ","
+    line_end: str = "\r\n"
+    quote_all: bool = False
+
+    def encode(self, rows: Iterable[Sequence[str]]) -> bytes:
+        text = io.StringIO()
+        text.write("\ufeff" * self.bom)
+        csv.writer(
+            text,
+            delimiter=self.separator,
+            lineterminator=self.line_end,
+            quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
+        ).writerows(rows)
+        return text.getvalue().encode(self.encoding)
+
+
+class Sheet(Struct):
+    """A header and the rows below it that hold anything, none shorter than the header."""
+
+    path: Path
+    form: Form
+    header: list[str]
+    rows: list[list[str]]
+    numbers: list[int]  # each row's number, as a spreadsheet shows it
+    header_number: int
+
+    def column(self, index: int) -> list[str]:
+        return [tidy(row[index]) for row in self.rows]
+
+    def error(self, row: int, message: str) -> UsageError:
+        return UsageError(f"{self.path}, row {self.numbers[row]}: {message}")
+
+
+def read_text(path: Path) -> tuple[str, Form]:
+    """The text of an instructor's file, and its encoding."""
+    from charset_normalizer import from_bytes
+
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if content.startswith(_WORKBOOK_STARTS):
+        raise UsageError(
+            f"{path} is a workbook or an archive, not a text file. "
+            'In a spreadsheet, use Save As and choose "CSV UTF-8".'
+        )
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None:
+        raise UsageError(f"{path} is not text in any usual encoding. Save it as UTF-8.")
+    # Python's "utf_16" would write a second byte-order mark.
+    encoding = "utf_16_le" if match.encoding == "utf_16" else match.encoding
+    return str(match).lstrip("\ufeff"), Form(encoding, match.bom)
+
+
+def read_sheet(path: Path, find_header: Callable[[Rows], int | None], advice: str) -> Sheet:
+    """Read a table. `find_header` picks the header among the top rows, if it is there."""
+    text, form = read_text(path)
+    declared = re.match(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE)
+    text = text[declared.end() if declared else 0 :].replace("\0", "")
+    if not text.strip():
+        return Sheet(path, form, [], [], [], 0)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # Moodle's cells hold essays
+    separators = sorted(",;\t", key=lambda mark: _regularity(text, mark), reverse=True)
+    for separator in declared[1] if declared else separators:
+        top = list(islice(_records(text, separator), TOP_ROWS))
+        start = find_header(top)
+        if start is None:
+            continue
+        spaced = len(top[start]) > 1 and all(cell[:1] in " " for cell in top[start][1:])
+        records = list(_records(text, separator, spaced))
+        header = records[start]
+        body = {
+            number: row + [""] * (len(header) - len(row))
+            for number, row in enumerate(records[start + 1 :], start + 2)
+            if "".join(row).strip() and not row[0].startswith("```")
+        }
+        quote_all = separator.join(f'"{cell}"' for cell in header) in text
+        line_end = "\r\n" if "\r\n" in text else "\n"
+        form = Form(form.encoding, form.bom, separator, line_end, quote_all)
+        sheet = Sheet(path, form, header, list(body.values()), list(body), start + 1)
+        _check_shape(sheet, text, spaced)
+        return sheet
+    raise UsageError(f"{path} has no header row that the grader knows. {advice}")
+
+
+def _records(text: str, separator: str, spaced: bool = False) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=spaced)
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How many of the top rows split into the same number of cells, and that number."""
+    widths = Counter(map(len, islice(_records(text, separator), TOP_ROWS)))
+    return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+
+def _check_shape(sheet: Sheet, text: str, spaced: bool) -> None:
+    """Refuse the slips of typing that would shift cells or swallow rows."""
+    separator = sheet.form.separator
+    for index, row in enumerate(sheet.rows):
+        if "".join(row[len(sheet.header) :]).strip():
+            raise sheet.error(
+                index,
+                f"there are more cells than headers. Put double quotes around a cell that holds "
+                f"{separator!r}, or give the extra column a header.",
+            )
+    *_, last = _records(text + "\n\n", separator, spaced)
+    if last:  # the added line ends became part of a cell
+        raise sheet.error(-1, "a double quote is opened and never closed. Close or remove it.")
+
+
+def tidy(cell: str) -> str:
+    """A cell on one line, with single plain spaces and composed accents."""
+    return " ".join(unicodedata.normalize("NFC", cell).split())
+
+
+def to_number(cell: str) -> float | None:
+    """The number in a cell, with either decimal mark."""
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def from_number(number: float, decimals: int = 4) -> str:
+    return f"{number:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def defuse(cell: str) -> str:
+    """Text that no spreadsheet takes for a formula, whichever separator it splits rows at."""
+    if cell.strip() == "-" or to_number(cell) is not None:
+        return cell
+    return re.sub(r"(^|[;,\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", cell)
