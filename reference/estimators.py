@@ -76,7 +76,8 @@ def k_step_td(
         next_values = np.array([old[step.next_state] for step in episode])
         for t, (state, _, _) in enumerate(episode):
             target = k_step_return(rewards[t:], next_values[t:], k, gamma)
-            values[state] += step_size * (target - old[state])
+            error = target - old[state]
+            values[state] += step_size * error
     return values
 
 
@@ -102,5 +103,6 @@ def lambda_return_td(
         next_values = np.array([old[step.next_state] for step in episode])
         for t, (state, _, _) in enumerate(episode):
             target = lambda_return(rewards[t:], next_values[t:], gamma, lam)
-            values[state] += step_size * (target - old[state])
+            error = target - old[state]
+            values[state] += step_size * error
     return values
