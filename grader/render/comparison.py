@@ -18,6 +18,7 @@ MAX_TEXT_LENGTH = 400
 NOT_FINITE = ("nan", "inf", "-inf")
 
 Index = tuple[int, ...]
+Entry = tuple[Index, Any, Any]  # with the expected value there, and the student's
 
 
 class Cell(NamedTuple):
@@ -52,18 +53,7 @@ def table(example: Example) -> Table | None:
     if not (isinstance(expected, list) and _same_shape(expected, got, MAX_DEPTH)):
         return None
     wrong = {tuple(index) for index in example.differences}
-    is_narrow_matrix = all(
-        isinstance(row, list)
-        and len(row) == len(expected[0]) <= MAX_COLUMNS
-        and not any(isinstance(entry, list) for entry in row)
-        for row in expected
-    )
-    rows = (
-        [((r,), [((r, c), *pair) for c, pair in enumerate(zip(*pairs, strict=True))])
-         for r, pairs in enumerate(zip(expected, got, strict=True))]
-        if is_narrow_matrix
-        else [(entry[0], [entry]) for entry in _entries(expected, got, ())]
-    )  # fmt: skip
+    rows = _rows(expected, got)
 
     def is_wrong(index: Index) -> bool:
         return index in wrong or index[:-1] in wrong
@@ -93,6 +83,15 @@ def whole_values(example: Example) -> list[tuple[str, str]]:
     return texts
 
 
+def grid_cells(cells: list[list[str]], expected: list[list[str]]) -> list[list[tuple[str, bool]]]:
+    """Each cell's text, and whether it differs from the expected one."""
+    right = {(y, x): text for y, row in enumerate(expected) for x, text in enumerate(row)}
+    return [
+        [(text, text != right.get((y, x))) for x, text in enumerate(row)]
+        for y, row in enumerate(cells)
+    ]
+
+
 def label(index: Index) -> str:
     return "".join(f"[{position}]" for position in index)
 
@@ -108,7 +107,19 @@ def _same_shape(expected: Any, got: Any, depth: int) -> bool:
     )
 
 
-def _entries(expected: Any, got: Any, index: Index) -> Iterator[tuple[Index, Any, Any]]:
+def _rows(expected: list[Any], got: list[Any]) -> list[tuple[Index, list[Entry]]]:
+    is_narrow_matrix = all(
+        isinstance(row, list)
+        and len(row) == len(expected[0]) <= MAX_COLUMNS
+        and not any(isinstance(entry, list) for entry in row)
+        for row in expected
+    )
+    if is_narrow_matrix:
+        return [((at,), list(_entries(row, got[at], (at,)))) for at, row in enumerate(expected)]
+    return [(entry[0], [entry]) for entry in _entries(expected, got, ())]
+
+
+def _entries(expected: Any, got: Any, index: Index) -> Iterator[Entry]:
     if isinstance(expected, list):
         for position, (right, mine) in enumerate(zip(expected, got, strict=True)):
             yield from _entries(right, mine, (*index, position))

@@ -1,11 +1,11 @@
 """Inline SVG pictures of a failing case. Shapes, not colours, tell the two answers apart."""
 
 import math
-from itertools import zip_longest
 from typing import Any
 
 from markupsafe import Markup, escape
 
+from grader.render.comparison import grid_cells
 from grader.render.text import one_line, shorten
 from grader.results import Example
 
@@ -17,7 +17,7 @@ CELL = 30
 
 
 def values(example: Example) -> Markup | None:
-    """Circles for the right values and crosses for the student's, where both are short vectors."""
+    """Rings for the right values and dots for the student's, where both are short vectors."""
     expected, got = example.expected, example.got
     if not (
         example.differences
@@ -29,11 +29,12 @@ def values(example: Example) -> Markup | None:
         and any(isinstance(value, float) for value in expected)  # whole numbers are labels
     ):
         return None
-    low, high = min(expected + got), max(expected + got)
+    low: float = min(expected + got)
+    high: float = max(expected + got)
     if low == high:
         return None
     step = (WIDTH - LEFT) / len(expected)
-    size = min(5, max(2, round(step / 3)))
+    size = min(3.5, round(step / 4.5, 1))
 
     def height(value: float) -> int:
         return round(BOTTOM - (value - low) / (high - low) * (BOTTOM - TOP))
@@ -46,24 +47,24 @@ def values(example: Example) -> Markup | None:
         f'<text x="{LEFT - 5}" y="{height(level)}" class="end">{level:.3g}</text>'
         for level in levels
     ]
-    gaps = crosses = ""
     for at, (right, mine) in enumerate(zip(expected, got, strict=True)):
-        x, y = round(LEFT + (at + 0.5) * step), height(mine)
-        parts.append(f'<circle cx="{x}" cy="{height(right)}" r="{size + 1}"/>')
-        gaps += f"M{x} {height(right)}V{y}"
-        arm = size - 1
-        crosses += f"M{x - arm} {y - arm}l{2 * arm} {2 * arm}m0 {-2 * arm}l{-2 * arm} {2 * arm}"
+        x, ring, dot = round(LEFT + (at + 0.5) * step), height(right), height(mine)
+        if ring != dot:
+            parts.append(f'<path class="gap" d="M{x} {ring}V{dot}"/>')
+        parts.append(
+            f'<circle cx="{x}" cy="{ring}" r="{size * 2}"/>'
+            f'<circle cx="{x}" cy="{dot}" r="{size}" class="dot"/>'
+        )
         if at % math.ceil(len(expected) / MAX_TICKS) == 0:
             parts.append(f'<text x="{x}" y="{HEIGHT - 9}">[{at}]</text>')
-    parts.append(f'<path class="gap" d="{gaps}"/><path class="got" d="{crosses}"/>')
     return _svg(WIDTH, HEIGHT, "Your values beside the expected ones", parts)
 
 
-def grid(cells: list[list[str]], beside: list[list[str]], title: str) -> Markup:
-    """A grid of short texts. Cells that differ from those of `beside` get a heavy outline."""
+def grid(cells: list[list[str]], expected: list[list[str]], title: str) -> Markup:
+    """A grid of short texts. Cells that differ from the expected ones get a heavy outline."""
     parts, outlines = [], []
-    for down, (row, other_row) in enumerate(zip_longest(cells, beside[: len(cells)], fillvalue=())):
-        for across, text in enumerate(row):
+    for down, row in enumerate(grid_cells(cells, expected)):
+        for across, (text, differs) in enumerate(row):
             x, y = 2 + across * CELL, 2 + down * CELL
             square = f'd="M{x} {y}h{CELL}v{CELL}h-{CELL}z"/>'
             size = ' class="big"' if len(text) <= 2 else ""
@@ -71,8 +72,8 @@ def grid(cells: list[list[str]], beside: list[list[str]], title: str) -> Markup:
                 f'<path class="axis" {square}<text x="{x + CELL // 2}" y="{y + CELL // 2}"{size}>'
                 f"{escape(shorten(one_line(text), 6))}</text>"
             )
-            if across >= len(other_row) or other_row[across] != text:
-                outlines.append(f'<path class="got" {square}')
+            if differs:
+                outlines.append(f'<path class="differs" {square}')
     columns = max(map(len, cells), default=0)
     return _svg(4 + columns * CELL, 4 + len(cells) * CELL, title, parts + outlines)
 

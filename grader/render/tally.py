@@ -13,6 +13,7 @@ from grader.render.text import one_line, shorten
 from grader.results import AssignmentResult, ExerciseResult, Result
 
 MAX_DETAIL_LENGTH = 400
+MAX_PLACES = 3
 
 FAULTS = "Grader faults"
 FILES = "Unreadable, ambiguous or unassigned work"
@@ -44,7 +45,7 @@ class Group:
     anchor: str = ""  # the place on their pages that shows it
     detail: str = ""  # as it was said to the first of them by name
     members: list[Row] = field(default_factory=list)
-    exercises: tuple[str, ...] = ()
+    exercises: Counter[str] = field(default_factory=Counter)  # where a mistake was made
     number: int = 0  # ties it to the rows of the report's list
 
     def add(self, row: Row, detail: str) -> None:
@@ -55,6 +56,11 @@ class Group:
             self.members.append(row)
         if row is self.members[0]:
             self.detail = shorten(one_line(detail), MAX_DETAIL_LENGTH)
+
+    def places(self) -> str:
+        named = [f"{name} ({times})" for name, times in _commonest(self.exercises, MAX_PLACES)]
+        rest = len(self.exercises) - len(named)
+        return (f", in {', '.join(named)}" if named else "") + (f" and {rest} more" if rest else "")
 
 
 @dataclass
@@ -74,7 +80,7 @@ class ExerciseTally:
 
     def most_failed(self) -> list[tuple[str, int]]:
         """The check that most students got wrong, if any."""
-        return sorted(self.failures.items(), key=lambda item: (-item[1], item[0]))[:1]
+        return _commonest(self.failures, 1)
 
 
 class Tally:
@@ -114,10 +120,11 @@ class Tally:
 
     def _classify(self, exercise: ExerciseResult, row: Row) -> None:
         for diagnosis in exercise.diagnosis:
-            group = self.mistakes.setdefault(diagnosis.id, Group(diagnosis.id))
+            if diagnosis.id not in self.mistakes:
+                self.mistakes[diagnosis.id] = Group(diagnosis.id)
+            group = self.mistakes[diagnosis.id]
             group.add(row, diagnosis.hint)
-            if exercise.name not in group.exercises:
-                group.exercises += (exercise.name,)
+            group.exercises[exercise.name] += 1
         override = exercise.override
         if override and override.score is not None and not override.work_changed:
             return  # a person has already looked
@@ -126,7 +133,8 @@ class Tally:
         messages.setdefault(exercise.status, "")
         stops = [status for status in messages if status in STATUS_CONCERNS]
         for status in stops:
-            self._flag(STATUS_CONCERNS[status], exercise.name, "", row, messages[status])
+            message = messages[status]
+            self._flag(STATUS_CONCERNS[status], exercise.name, message, row, message)
         if not stops and not exercise.diagnosis:
             detail = messages[exercise.status]
             if exercise.status == "failed":
@@ -138,6 +146,11 @@ class Tally:
         if (title, likeness) not in groups:
             groups[title, likeness] = Group(title, "" if concern == FILES else f"#{quote(title)}")
         groups[title, likeness].add(row, detail)
+
+
+def _commonest(counts: Counter[str], limit: int) -> list[tuple[str, int]]:
+    """Unlike `most_common`, this breaks ties by name, not by the order of counting."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit]
 
 
 def _row(result: Result) -> Row:

@@ -133,10 +133,13 @@ def _table(table: comparison.Table) -> Iterator[str]:
 
 
 def _grid(grid: Grid) -> Iterator[str]:
-    for title, cells in (("expected", grid.expected), ("got", grid.got)):
+    for title, cells in (("expected", grid.expected), ("got (* differs)", grid.got)):
         yield f"    {title}:"
-        rows = [[one_line(cell) or "." for cell in row] for row in cells]
-        yield from (f"      {line}".rstrip() for line in _aligned(rows))
+        rows = [
+            [_marked(one_line(text) or ".", differs).ljust(2) for text, differs in row]
+            for row in comparison.grid_cells(cells, grid.expected)
+        ]
+        yield from (f"      {line}".rstrip() for line in _aligned(rows, gap=" "))
 
 
 def _marked(text: str, wrong: bool) -> str:
@@ -173,7 +176,7 @@ def _assignment(assignment: AssignmentResult) -> Iterator[str]:
     rows = [[one_line(each.name), wording.score(each).rjust(6)] for each in started]
     for line, exercise in zip(_aligned(rows), started, strict=True):
         colour = COLOURS.get(exercise.status, "red")
-        yield f"  {line}  {click.style(wording.STATUS_WORDS[exercise.status], fg=colour)}"
+        yield f"  {line}  {click.style(wording.verdict(exercise), fg=colour)}"
     if assignment.file:
         waiting = ", ".join(
             each.name for each in assignment.exercises if wording.is_untouched(each)

@@ -57,11 +57,11 @@ def problems(exercise: ExerciseResult) -> list[Problem]:
                 break
         else:
             found.append(Problem([(check.status, check.title)], check.message, check.example))
-    for problem in found:
+    if len(found) == 1 < len(exercise.checks) and not any(
+        check.status in ("passed", "failed") for check in exercise.checks
+    ):
         # A crash in every check is about none of their ideas, so their titles would mislead.
-        statuses = {status for status, _ in problem.checks}
-        if len(problem.checks) == len(exercise.checks) > 1 and "failed" not in statuses:
-            problem.checks = [(problem.checks[0][0], f"all {len(exercise.checks)} checks")]
+        found[0].checks = [(exercise.status, f"all {len(exercise.checks)} checks")]
     return sorted(found, key=lambda problem: problem.example is not None)
 
 
@@ -75,6 +75,12 @@ def score(part: Result | AssignmentResult | ExerciseResult | CheckResult) -> str
         isinstance(part, ExerciseResult) and awaits_grade(part)
     )
     return f"{'?' if ungraded else points(part.score)}/{points(part.max_score)}"
+
+
+def verdict(exercise: ExerciseResult) -> str:
+    if exercise.status == "failed" and any(check.status == "passed" for check in exercise.checks):
+        return "partly right"
+    return STATUS_WORDS[exercise.status]
 
 
 def awaits_grade(exercise: ExerciseResult) -> bool:
@@ -119,8 +125,8 @@ def lateness(assignment: AssignmentResult) -> str:
     if not record.penalty:
         return f"Late: {_dates(record)}. No penalty."
     return (
-        f"Late: {_dates(record)}. {points(record.score_before_penalty)} before the "
-        f"{points(100 * record.penalty)}% penalty, {points(assignment.score)} after it."
+        f"Late: {_dates(record)}. The score is {points(record.score_before_penalty)} before the "
+        f"{points(100 * record.penalty)}% penalty, and {points(assignment.score)} after it."
     )
 
 

@@ -3,6 +3,7 @@
 import random
 from datetime import datetime, timedelta, timezone
 
+from grader.render.class_report import ClassReport
 from grader.results import (
     AssignmentResult,
     CheckResult,
@@ -256,3 +257,10 @@ def _attempt(rng, name, skill):
         diagnosis=diagnosis,
         behaviour=behaviour,
     )
+
+
+def class_report(results, title="Reinforcement learning"):
+    report = ClassReport(title)
+    for each in results:
+        report.add(each)
+    return report
