@@ -54,6 +54,7 @@ class Gradebook:
         self._roster = Roster(roster, platform, submissions) if roster else None
         self.absent: list[Submission] = self._roster.absent if self._roster else []
         self.unmatched: list[Submission] = self._roster.unmatched if self._roster else []
+        self._absent = {work.student for work in self.absent}
         self._unmatched = {work.student for work in self.unmatched}
         if self._roster:
             self._protect_roster(self._roster)
@@ -82,11 +83,11 @@ class Gradebook:
     def add(self, result: Result, submission: Submission) -> None:
         """Enter an adjusted result."""
         student = submission.student
+        troubled = any(note.kind != "info" for note in result.notes)
         status = {
             "grader fault": result.has_fault,
-            "nothing handed in": all(a.file is None for a in result.assignments)
-            and not result.notes,
-            "check the files": any(note.kind != "info" for note in result.notes),
+            "nothing handed in": not troubled and all(a.file is None for a in result.assignments),
+            "check the files": troubled,
             "not on the roster": student in self._unmatched,
         }
         for assignment in result.assignments:
@@ -110,6 +111,7 @@ class Gradebook:
             name=result.name,
             ids=tuple(filter(None, dict.fromkeys([*submission.ids, *on_roster]))),
             prefix=submission.prefix,
+            handed_in=student not in self._absent,
             score=None if status["grader fault"] else result.score,
             max_score=result.max_score,
             marks={a.name: table.Marks.of(a, result) for a in result.assignments},

@@ -184,14 +184,14 @@ def participant_id(cell: str) -> str:
 
 
 def _moodle(sheet: Sheet) -> Layout | None:
-    """Headers are in the instructor's language, so columns are known by order and content."""
-    people = (
-        [i for i, cell in enumerate(sheet.column(0)) if participant_id(cell)] if sheet.rows else []
-    )
-    if not people or len(people) < len(sheet.rows) - 2:
+    """Headers are in the instructor's language, so columns are also known by order and content."""
+    if not sheet.rows:
         return None
+    key = _position(sheet, "identifier") or 0
+    people = [index for index, cell in enumerate(sheet.column(key)) if participant_id(cell)]
     columns = [[tidy(sheet.rows[row][i]) for row in people] for i in range(len(sheet.header))]
-    if len({cell.rstrip("0123456789") for cell in columns[0]}) > 1:
+    words_for_participant = {cell.rstrip("0123456789") for cell in columns[key]}
+    if len(words_for_participant) != 1 or len(people) < len(sheet.rows) - 2:
         return None
     maximum = _position(sheet, "maximumgrade", "scale") or next(
         (i for i in range(len(columns) - 1, 1, -1) if _is_maximum(columns[i], columns[i - 1])), 0
@@ -201,25 +201,27 @@ def _moodle(sheet: Sheet) -> Layout | None:
         for index in range(maximum + 1, len(columns))
         if any(columns[index]) and all(map(_MOMENT.fullmatch, columns[index]))
     ]
-    if not maximum or not (moments or _position(sheet, "identifier") == 0):
+    if not maximum or not (moments or _position(sheet, "identifier") == key):
         return None
     grade = _position(sheet, "grade") or maximum - 1
     points = to_number(columns[maximum][0])
+    names = _names(sheet)
     # An anonymous worksheet has the status where others have the name.
-    named = _role(sheet.header[1]) == "name" or (
-        grade > 2 and squash(sheet.header[1]) != "status" and len(set(columns[1])) * 2 > len(people)
-    )
-    about = list(range(1 + named, grade))
+    varied = len(set(columns[1])) * 2 > len(people)
+    if not names and grade > 2 and squash(sheet.header[1]) != "status" and varied:
+        names = [1]
+    about = [index for index in range(key + 1, grade) if index not in names]
+    ids = [key, *_headed(sheet, "id"), *(index for index in about if "@" in columns[index][0])]
     return Layout(
         platform="moodle",
-        ids=[0, *(i for i in about if _role(sheet.header[i]) == "id" or "@" in columns[i][0])],
-        names=[1] if named else [],
+        ids=list(dict.fromkeys(ids)),
+        names=names,
         groups=about,
         # The last date is that of the grade.
         submitted_at=_position(sheet, "lastmodifiedsubmission")
         or (moments[0] if len(moments) > 1 else None),
         grades=[GradeColumn(grade, tidy(sheet.header[grade]), points)] if points else [],
-        staff_only=list(range(moments[-1], len(columns))) if moments else [],
+        staff_only=list(range(moments[-1], len(columns))) if len(moments) > 1 and not key else [],
         not_people=sorted(set(range(len(sheet.rows))) - set(people)),
     )
 

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 END_OF_DAY = time(23, 59)
 _EXAMPLE = 'Write it like "2026-03-01 23:59".'
 _CLOCK = re.compile(r"(?<![\d.])(\d{1,2}) ?[:.h時时] ?(\d\d)(?![\d.]\d)")
+_LETTER = r"[^\W\d\u3000-\ud7ff]"  # of a script that puts spaces between words
 # Most worksheets are in one of these, and loading every language takes a second.
 _LIKELY_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "ja", "zh", "ko", "ru")
 
@@ -164,14 +165,14 @@ def _calendar(
     def any_of(*names: str) -> re.Pattern[str]:
         spellings = (unicodedata.normalize("NFKC", name).casefold() for name in names)
         either = "|".join(re.escape(name).replace(r"\ ", " ?") for name in spellings)
-        return re.compile(rf"(?<![a-z])({either})(?![a-z])")
+        return re.compile(rf"(?<!{_LETTER})({either})(?!{_LETTER})")
 
     locale = Locale(language)
-    forms = ("format", "stand-alone")
+    forms = [(use, width) for use in ("format", "stand-alone") for width in ("wide", "abbreviated")]
     periods = locale.day_periods["format"]["abbreviated"]
     return (
-        [any_of(*(locale.months[form]["wide"][n] for form in forms)) for n in range(1, 13)],
-        [any_of(*(locale.days[form]["wide"][n] for form in forms)) for n in range(7)],
+        [any_of(*(locale.months[use][width][n] for use, width in forms)) for n in range(1, 13)],
+        [any_of(*(locale.days[use]["wide"][n] for use, _ in forms)) for n in range(7)],
         any_of("am", "a. m.", periods.get("am", "am")),
         any_of("pm", "p. m.", periods.get("pm", "pm")),
     )

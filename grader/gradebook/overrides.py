@@ -53,7 +53,7 @@ def read_overrides(
     columns = _columns(sheet)
     for index, row in enumerate(sheet.rows):
         cells = dict.fromkeys(_COLUMNS, "") | {key: row[i] for key, i in columns.items()}
-        comment = re.sub("\r\n?", "\n", cells["comment"]).strip()
+        comment = "\n".join(map(tidy, cells["comment"].splitlines())).strip()
         cells = {key: tidy(cell) for key, cell in cells.items()}
         if not any(cells.values()):
             continue

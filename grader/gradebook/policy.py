@@ -55,7 +55,7 @@ def read_policy(
     from grader.gradebook.moments import read_zone
 
     document = _load(path)
-    _validate(path, document)
+    _validate(path, document, assignments)
     policy = Policy({})
     if "timezone" in document:
         with _key(path, "timezone"):
@@ -117,7 +117,7 @@ def _as_json(value: object) -> Any:
     return value.isoformat() if isinstance(value, date) else value
 
 
-def _validate(path: Path, document: dict[str, Any]) -> None:
+def _validate(path: Path, document: dict[str, Any], assignments: Collection[str]) -> None:
     from jsonschema import Draft202012Validator
 
     schema = json.loads(SCHEMA.read_bytes())
@@ -136,6 +136,8 @@ def _validate(path: Path, document: dict[str, Any]) -> None:
                 raise ValueError(
                     "this key does not belong in this table. Move it above the [line]."
                 )
+            if key in assignments:
+                raise ValueError(f"an assignment's table is headed [assignments.{key}].")
             raise unknown("key", key, rule["properties"])
 
 

@@ -20,6 +20,8 @@ _HOW_TO_LINK = (
 )
 # Their downloads give internal numbers, which may equal another kind of id by chance.
 _NUMBERED = ("canvas", "moodle", "brightspace")
+# Their download and their own sheet know a person by the same id.
+_SHARING_IDS = ("canvas", "moodle", "blackboard")
 
 
 class Person(Struct, eq=False):
@@ -46,13 +48,13 @@ class Roster:
         self.attention: list[str] = []
         self.zeros_are_safe = True  # False where missing work may be there under another name
         self._platform = platform
-        self._same_ids = platform == self.layout.platform and platform in ("canvas", "moodle")
+        self._same_ids = platform == self.layout.platform and platform in _SHARING_IDS
         self._in_doubt: set[Person] = set()
         self._join(submissions)
         self.unmatched = [work for work in submissions if work.student not in self.members]
         if submissions and not self.members and not self._in_doubt:
             raise self._nobody_matches(submissions[0])
-        if self.unmatched and not (self._same_ids or platform in ("blackboard", "gradescope")):
+        if any(work.group or not (self._same_ids and work.ids) for work in self.unmatched):
             self.zeros_are_safe = False
         self.absent = self._name_the_absent(submissions)
 
@@ -110,14 +112,15 @@ class Roster:
                 claims[work.student] = found
             elif ids_count and (found := self._by_id(work, directory)):
                 claims[work.student] = self._only(work, found)
-                if self._platform == "canvas" and not _resembles(work, found[0]):
+                if self._platform == "canvas" and (work.group or not _resembles(work, found[0])):
                     self._suspect_group(work, found[0])
             else:
                 rest.append(work)
-        if self._platform in ("plain", "brightspace") or not (claims or self._same_ids):
-            claims |= self._by_name(rest, directory, claims)
-        elif any(work.group or not ids_count or not work.ids for work in rest):
+        if rest and not ids_count:
             self.zeros_are_safe = False
+        # Where ids have matched others, an unknown id is another person's, whatever the name.
+        nameable = [work for work in rest if not (work.ids and (claims or self._same_ids))]
+        claims |= self._by_name(nameable, directory, claims)
         self._settle(claims)
 
     def _team(

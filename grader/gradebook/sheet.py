@@ -18,6 +18,7 @@ Rows = Sequence[Sequence[str]]
 TOP_ROWS = 50  # how far down a header may be
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
+_UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 # What spreadsheets and editors save in. Rarer code pages only add wrong guesses on short files.
 _ENCODINGS = [
     *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp1253"),
@@ -141,8 +142,8 @@ def _check_shape(sheet: Sheet, text: str, spaced: bool) -> None:
 
 
 def tidy(cell: str) -> str:
-    """A cell on one line, with single plain spaces and composed accents."""
-    return " ".join(unicodedata.normalize("NFC", cell).split())
+    """A cell on one line, with composed accents and nothing that a terminal would act on."""
+    return " ".join(_UNSEEN.sub(" ", unicodedata.normalize("NFC", cell)).split())
 
 
 def to_number(cell: str) -> float | None:

@@ -18,6 +18,7 @@ class Marks(Struct, frozen=True):
     weight: float
     lateness: Lateness | None
     exercises: dict[str, float | None]
+    missing: bool  # no file was handed in, and no score was set in its place
 
     @staticmethod
     def of(assignment: AssignmentResult, result: Result) -> "Marks":
@@ -28,7 +29,12 @@ class Marks(Struct, frozen=True):
                 if structs.replace(result, assignments=[alone]).has_fault:
                     scores[exercise.name] = None
         score = None if None in scores.values() else assignment.score
-        return Marks(score, assignment.max_score, assignment.weight, assignment.lateness, scores)
+        missing = assignment.file is None and not any(
+            e.override and e.override.score is not None for e in assignment.exercises
+        )
+        return Marks(
+            score, assignment.max_score, assignment.weight, assignment.lateness, scores, missing
+        )
 
 
 class Row(Struct, kw_only=True):
@@ -38,6 +44,7 @@ class Row(Struct, kw_only=True):
     name: str
     ids: tuple[str, ...]
     prefix: str
+    handed_in: bool
     score: float | None
     max_score: float
     marks: dict[str, Marks]

@@ -47,43 +47,76 @@ def filled_sheet(
         return None
 
     mark = _decimal_mark(roster)
-    absent = {work.student for work in roster.absent}
     unfilled: defaultdict[str, set[str]] = defaultdict(set)
     for column, names in targets.items():
+        # One stray file makes an assignment count for the whole class, perhaps before it is due.
+        present = sum(not _is_missing(row, names) for row in rows.values())
+        stray = present * 2 < sum(not _is_missing(row, graded) for row in rows.values())
+        replaced = set()
         for person in roster.people:
             row = rows.get(person.student or "")
-            marks = [row.marks[name] for name in names if name in row.marks] if row else []
-            weights = [1] if len(marks) == 1 and not plain else [m.weight for m in marks]
-            score = sum(w * (m.score or 0) for w, m in zip(weights, marks, strict=True))
-            maximum = sum(w * m.max_score for w, m in zip(weights, marks, strict=True))
-            missing = row is not None and row.student in absent and "overridden" not in row.status
             for index in person.rows:
                 old = tidy(table[index][column.position])
-                if squash(old) in _NOT_TO_BE_GRADED:
-                    why = "they are excused or not assigned"
-                elif row is None or row.score is None or not maximum:
-                    why = "they have no grade yet"
-                elif missing and old and to_number(old) != 0:
-                    why = "they handed in nothing here but have a grade there"
-                elif missing and not roster.zeros_are_safe:
-                    why = "they seem to have handed in nothing, but other work may be theirs"
-                else:
-                    value = score * column.points / maximum if column.points else score
-                    cells = [value, maximum] if plain else [value]
-                    table[index][column.position : column.position + len(cells)] = [
-                        from_number(cell, 4 if plain else 2).replace(".", mark) for cell in cells
-                    ]
+                if why := _reason_to_leave(roster, row, names, old, stray):
+                    unfilled[
+                        f"{column.title!r} in {file_name(roster)} is left as it was {why}"
+                    ].add(str(person))
                     continue
-                unfilled[why].add(str(person))
-    notes += [
-        f"Not filled in {file_name(roster)}, since {why}: {listed(people)}."
-        for why, people in unfilled.items()
-    ]
+                assert row is not None
+                score, maximum = _total(row, names, weighted=plain or len(names) > 1)
+                if column.points and maximum:
+                    score *= column.points / maximum
+                new = (
+                    [from_number(score), from_number(maximum)] if plain else [from_number(score, 2)]
+                )
+                if to_number(old) not in (None, float(new[0])):
+                    replaced.add(str(person))
+                cells = slice(column.position, column.position + len(new))
+                table[index][cells] = [cell.replace(".", mark) for cell in new]
+        if replaced:
+            notes.append(
+                f"{file_name(roster)} changes grades that {column.title!r} already has: "
+                f"{listed(replaced)}."
+            )
+    notes += [f"{why}: {listed(people)}." for why, people in unfilled.items()]
     left_out = set() if plain else {*layout.left_out, layout.link}
     return sheet.form.encode(
         [cell for index, cell in enumerate(row) if index not in left_out]
         for row in [header, *table]
     )
+
+
+def _is_missing(row: Row, names: Sequence[str]) -> bool:
+    return all(row.marks[name].missing for name in names if name in row.marks)
+
+
+def _total(row: Row, names: Sequence[str], *, weighted: bool) -> tuple[float, float]:
+    """The score and the maximum of these assignments together."""
+    score = maximum = 0.0
+    for marks in (row.marks[name] for name in names if name in row.marks):
+        weight = marks.weight if weighted else 1
+        score += weight * (marks.score or 0)
+        maximum += weight * marks.max_score
+    return score, maximum
+
+
+def _reason_to_leave(
+    roster: Roster, row: Row | None, names: Sequence[str], old: str, stray: bool
+) -> str | None:
+    """Why a cell that holds `old` must not be filled in, if it must not."""
+    if squash(old) in _NOT_TO_BE_GRADED:
+        return "for those who are excused or not assigned"
+    if row is None or row.score is None:
+        return "for those who have no grade yet"
+    if not _is_missing(row, names):
+        return None
+    if old and to_number(old) != 0:
+        return "for those who have an entry there and no work here"
+    if stray:
+        return "for those without this work, since most of the download is for something else"
+    if not roster.zeros_are_safe and not row.handed_in:
+        return "for those who seem to have handed in nothing, since other work may be theirs"
+    return None
 
 
 def _decimal_mark(roster: Roster) -> str:

@@ -1,0 +1,106 @@
+import subprocess
+import sys
+
+import pytest
+
+from grader.errors import UsageError
+from grader.work import Submission
+
+HEADER = "student,exercise,score,comment,reason\n"
+ROW = "0042,td_lambda,4.5,Well argued,Appeal upheld\n"
+ADA = Submission(student="ada", name="Ada Example", ids=("0042",))
+WORK = {ADA: 0.5}
+
+
+def test_the_folders_file_is_made_once_applied_and_reversible(desk):
+    desk.run("plain", WORK)
+    original = desk.results["ada"]
+    file = desk.out / "overrides.csv"
+    assert file.read_text() == HEADER
+    file.write_text(HEADER + ROW)
+    for _ in range(2):
+        assert desk.run("plain", WORK, stored=True) == {"ada": "6.5"}
+    assert file.read_text() == HEADER + ROW
+    assert b"Well argued" in desk.results["ada"].to_json()
+    assert b"Appeal" not in desk.results["ada"].to_json()
+    file.write_text(HEADER)
+    desk.run("plain", WORK, stored=True)
+    assert desk.results["ada"] == original
+
+
+def test_changed_work_is_flagged_until_the_row_is_edited(desk):
+    def flagged(overrides, work_hash):
+        desk.run("plain", WORK, overrides=overrides, work_hash=work_hash)
+        changed = desk.results["ada"].assignments[0].exercises[1].override.work_changed
+        assert changed == ("has changed since" in desk.attention)
+        return changed
+
+    assert not flagged(HEADER + ROW, "first")
+    assert flagged(HEADER + ROW, "second")
+    assert flagged((HEADER + ROW[2:]).replace(",", ";").replace(".", ","), "second")
+    assert not flagged(HEADER + ROW.replace("upheld", "checked again"), "second")
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        "Appeals\n\nReason;Score;Exercise;Student\nok;4,5;TD lambda;Example, Ada\n;;;\n",
+        "student,assignment,exercise,points\nADA,Prediction,td_lambda,75%\n".encode("utf-16"),
+        HEADER + "42.0,prediction.td_lambda,4.5\n",
+    ],
+)
+def test_overrides_as_people_save_them(desk, overrides):
+    assert desk.run("plain", WORK, overrides=overrides) == {"ada": "6.5"}
+
+
+def test_a_given_file_and_the_folders_file_both_count(desk):
+    desk.run("plain", WORK, overrides=HEADER + ROW)
+    (desk.out / "overrides.csv").write_text(HEADER + "ada,td_zero,4,,Slip\n")
+    assert desk.run("plain", WORK) == {"ada": "8.5"}
+
+
+def test_overriding_every_faulty_exercise_gives_a_grade(desk):
+    assert desk.run("plain", {ADA: "fault"}, overrides=HEADER + ROW) == {"ada": ""}
+    assert desk.rows["ada"]["prediction.td_lambda"] == "4.5"
+    both = HEADER + ROW + "ada,td_zero,0,,Read it myself\n"
+    assert desk.run("plain", {ADA: "fault"}, overrides=both) == {"ada": "4.5"}
+
+
+def test_unused_rows_are_listed(desk):
+    desk.run("plain", WORK, overrides=HEADER + "zed,td_zero,1,,r\nada,sarsa,1,,r\n")
+    assert "row 2 is not used: 'zed'" in desk.attention
+    assert "row 3 is not used: control was not graded" in desk.attention
+
+
+@pytest.mark.parametrize(
+    ("overrides", "cause"),
+    [
+        (HEADER + "ada,td_lamda,1,,r", "row 2: .*Did you mean 'td_lambda'"),
+        (HEADER + "ada,td_lambda,7,,r", "from 0 to 6"),
+        (HEADER + "ada,td_lambda,nan,,r", "from 0 to 6"),
+        (HEADER + "ada,td_lambda,4,5,r", "write 4.5"),
+        (HEADER + "ada,td_lambda,4,Good, but slow,r", "more cells"),
+        (HEADER + "ada,td_lambda,,,r", "no score and no comment"),
+        (HEADER + "Ada Example,td_lambda,1,,r", "fits several students"),
+        (HEADER + ROW + "ada,td_lambda,1,,r", "row 3: .*also overridden in .*row 2"),
+        (HEADER.replace("score", "scoer") + ROW, "meant to be 'score'"),
+        (ROW, "no header row"),
+    ],
+)
+def test_bad_overrides_name_the_row_and_cause(desk, overrides, cause):
+    namesake = Submission(student="ada2", name="Ada Example")
+    with pytest.raises(UsageError, match=cause):
+        desk.run("plain", {**WORK, namesake: 1}, overrides=overrides)
+
+
+def test_without_files_no_heavy_library_is_loaded(tmp_path):
+    script = """
+import sys, pathlib
+from grader.gradebook.book import Gradebook
+for _ in range(2):
+    book = Gradebook(pathlib.Path(), "plain", [], {}, roster=None, policy=None, overrides=None)
+    book.write(pathlib.Path)
+print({"jsonschema", "dateutil", "charset_normalizer", "babel"} & set(sys.modules))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed == "set()\n"
