@@ -19,14 +19,15 @@ from typing import IO, cast
 from msgspec.structs import replace
 
 from grader.intake.budget import Budget
-from grader.intake.names import brief, tidy
+from grader.intake.names import tidy
 from grader.intake.tree import LINK, SPECIAL, Entry, File, Folder, Refused, Unreadable
 
 LONGEST_PATH = 1024
 _ZIP_INDEX_BYTES_PER_NAME = 200
 _LARGEST_TAR_HEADER = 32 * 1024
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
-_DRIVE = re.compile(r"^[A-Za-z]:(?=/)")
+_ROOT = re.compile(r"^(?:[A-Za-z]:)?[/\\]")
+_OUTSIDE = "its path leads out of its folder"
 
 Member = tuple[str, File | Refused | None]  # a path and what is there; None for a folder
 
@@ -43,12 +44,18 @@ def open_archive(
     problem = ""
     try:
         with _explaining_damage():
-            for member in _members(stream, budget, keep):
-                members.append(_checked(*member))
+            for path, leaf in _members(stream, budget, keep):
+                if len(path) > LONGEST_PATH:
+                    members.append((path[:LONGEST_PATH], Refused("", "its path is too long")))
+                else:
+                    members.append((path, leaf))
     except Unreadable as error:
         if not members:
             raise
         problem = str(error)
+    # Some tools start every path at the root. Among relative paths, such a one leads outside.
+    rooted = all(_ROOT.match(path) for path, leaf in members if leaf)
+    members = [_placed(_ROOT.sub("", path) if rooted else path, leaf) for path, leaf in members]
     return Folder("", partial(_entries, members)), problem
 
 
@@ -104,8 +111,8 @@ class _TarHeaders(_Watched):
     def read(self, size: int | None = -1) -> bytes:
         if size is None or size < 0:
             raise tarfile.ReadError("negative size")
-        self.budget.list_names(size // tarfile.BLOCKSIZE)
         self.last_read = super().read(size)
+        self.budget.list_names(size // tarfile.BLOCKSIZE)
         return self.last_read
 
 
@@ -217,16 +224,15 @@ def _untar(stream: IO[bytes], offset: int, size: int) -> IO[bytes]:
     return io.BytesIO(content)
 
 
-def _checked(path: str, leaf: File | Refused | None) -> Member:
+def _placed(path: str, leaf: File | Refused | None) -> Member:
     """The member under a clean path, or a refusal that keeps what it can of its place."""
-    if len(path) > LONGEST_PATH:
-        path, leaf = brief(path, LONGEST_PATH // 4), Refused("", "its path is too long")
     path = tidy(path).replace("\\", "/")
-    parts = [part for part in _DRIVE.sub("", path).split("/") if part not in ("", ".")]
+    if _ROOT.match(path):
+        return ("..", Refused(path, _OUTSIDE)) if leaf else ("", None)
+    parts = [part for part in path.split("/") if part not in ("", ".")]
     if ".." in parts:
         inside = parts.index("..")
-        outside = Refused("/".join(parts[inside:]), "its path leads out of its folder")
-        return "/".join([*parts[:inside], ".."]), outside
+        return "/".join([*parts[:inside], ".."]), Refused("/".join(parts[inside:]), _OUTSIDE)
     return "/".join(parts), leaf
 
 

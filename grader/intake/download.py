@@ -1,9 +1,8 @@
 """A whole class's work, as a learning platform or an instructor packed it."""
 
 import stat
-import tempfile
 from collections.abc import Collection
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -85,7 +84,7 @@ class Download:
             from grader.intake.archives import open_archive
 
             stream = self._resources.enter_context(entry.open())
-            spool = Spool(self._resources.enter_context(tempfile.TemporaryFile()), self._limits)
+            spool = self._resources.enter_context(closing(Spool(self._limits)))
             entry, problem = open_archive(stream, Budget(None), spool.keep)
             if problem:  # grading the first part would show the rest as having handed in nothing
                 raise Unreadable(problem)

@@ -1,6 +1,7 @@
 """The work at a path that a user names: a folder, one file or an archive."""
 
 import os
+import re
 import stat
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,10 @@ from grader.intake.names import brief, role, stem
 from grader.intake.tree import Entry, File, Folder, Unreadable, file_on_disk, folder_on_disk
 from grader.limits import Limits
 from grader.work import Work
+
+# A loose net for what a file may import. It only decides which helpers are read first.
+_MODULE_NAME = re.compile(r"(?:from |import |[.,] ?)(?=([^\W\d]\w*))")
+_SEARCHED_BYTES = 256 * 1024
 
 
 def read_path(path: Path, limits: Limits) -> Work:
@@ -38,7 +43,8 @@ def read_path(path: Path, limits: Limits) -> Work:
     work = collect([file], limits)
     if kind != "archive" and work.files:
         [(work.chosen, content)] = work.files.items()
-        beside = _helpers(folder_on_disk(str(path.parent)), content)
+        start = content[:_SEARCHED_BYTES].decode(errors="ignore")
+        beside = _helpers(folder_on_disk(str(path.parent)), set(_MODULE_NAME.findall(start)))
         helpers = collect((entry for entry in beside if entry.name != file.name), limits)
         work.files = helpers.files | work.files
     return work
@@ -69,25 +75,20 @@ def _advice(missing: Path) -> str:
     return f"Did you mean {shown(missing.parent / close[0])}?" if close else "Check the path."
 
 
-def _helpers(folder: Folder, chosen: bytes) -> list[Entry]:
+def _helpers(folder: Folder, mentioned: set[str]) -> list[Entry]:
     """The scripts in a folder and its packages, with those that the chosen file mentions first."""
     try:
         entries = contents(folder)
     except Unreadable:
         return []
-    code = chosen[: 2**18]  # every name is searched for, and a notebook can be huge
     helpers: list[Entry] = []
-    for entry in sorted(entries, key=lambda entry: stem(entry.name).encode() not in code):
+    for entry in entries:
         if isinstance(entry, File) and role(entry.name) == "script":
             helpers.append(entry)
-        elif isinstance(entry, Folder) and _may_be_imported(entry, code):
-            helpers.append(replace(entry, entries=partial(_helpers, entry, code)))
-    return helpers
+        elif isinstance(entry, Folder) and (entry.name in mentioned or _is_package(entry)):
+            helpers.append(replace(entry, entries=partial(_helpers, entry, mentioned)))
+    return sorted(helpers, key=lambda entry: stem(entry.name) not in mentioned)
 
 
-def _may_be_imported(folder: Folder, code: bytes) -> bool:
-    name = folder.name.encode()
-    return folder.name.isidentifier() and (
-        os.path.lexists(Path(folder.path, "__init__.py"))
-        or any(words in code for words in (b"from " + name, b"import " + name, b"." + name))
-    )
+def _is_package(folder: Folder) -> bool:
+    return folder.name.isidentifier() and os.path.lexists(Path(folder.path, "__init__.py"))

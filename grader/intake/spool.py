@@ -1,7 +1,9 @@
 """A temporary file that makes a compressed tar quick to read in any order."""
 
 import io
-from functools import partial
+import tempfile
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import IO
 
 from msgspec.structs import replace
@@ -13,9 +15,17 @@ from grader.limits import MB, Limits
 
 
 class Spool:
-    def __init__(self, storage: IO[bytes], limits: Limits) -> None:
-        self._storage = storage
+    def __init__(self, limits: Limits) -> None:
         self._limits = limits
+
+    @cached_property
+    def _storage(self) -> IO[bytes]:
+        return tempfile.TemporaryFile()
+
+    def close(self) -> None:
+        if "_storage" in vars(self):
+            with suppress(OSError):  # a full disk fails the last flush too
+                self._storage.close()
 
     def keep(self, path: str, file: File) -> File:
         """Copy the file if it may be read later: code, an archive, or a platform's record."""

@@ -13,7 +13,7 @@ MOST_WRAPPERS = 4
 _SAMPLE = 20  # folders that are looked into for files of the same name
 
 _CLASS_NAME = re.compile(
-    r"(?<![a-z])(?:submissions|students|class|download|export|gradebook|section|wrapper)(?![a-z])",
+    r"(?<![a-z])(?:submissions|subs|students|class|download|export|gradebook|section|wrapper)(?![a-z])",
     re.I,
 )
 _PART_OF_WORK = re.compile(
@@ -40,8 +40,9 @@ def is_wrapper(name: str, entries: list[Entry], parent: str, depth: int = 0) -> 
     people = [entry for entry in entries if _could_be_a_student(entry)]
     loose = sum(map(is_code, entries))
     named_for_class = _CLASS_NAME.search(name) is not None
+    could_be_class = depth == 0 and not _CLASS_NAME.search(parent)
     if not people:
-        return named_for_class and loose > 1 and not _CLASS_NAME.search(parent)
+        return named_for_class and loose > 1 and could_be_class
     if named_for_class:
         return True
     if loose:
@@ -49,7 +50,8 @@ def is_wrapper(name: str, entries: list[Entry], parent: str, depth: int = 0) -> 
     if name == parent or _PART_OF_WORK.fullmatch(name):
         return depth == 0 or len(people) > 1
     if len(people) > 1:
-        return _look_alike(people) or (depth == 0 and not _CLASS_NAME.search(parent))
+        with_code = (entry for entry in people if _code_names(entry))
+        return _look_alike(people) or (could_be_class and len(list(with_code)) > 1)
     only = people[0]
     return depth < MOST_WRAPPERS and is_wrapper(only.name, _inside(only), name, depth + 1)
 
@@ -66,11 +68,11 @@ def _look_alike(people: list[Entry]) -> bool:
     """Classmates hand in files of the same name, or an archive each, or are simply many."""
     if len(people) > _SAMPLE or sum(not isinstance(entry, Folder) for entry in people) > 1:
         return True
-    names = Counter(name for entry in people for name in _code_names(entry, levels=3))
+    names = Counter(name for entry in people for name in _code_names(entry))
     return any(count > 1 for name, count in names.items() if name != "__init__")
 
 
-def _code_names(entry: Entry, levels: int) -> set[str]:
+def _code_names(entry: Entry, levels: int = 3) -> set[str]:
     if is_code(entry):
         return {stem(entry.name).lower()}
     inside = _inside(entry) if levels else []

@@ -1,8 +1,8 @@
 """Blackboard: flat files named <assignment>_<username>_attempt_<time>_<file>, and receipts."""
 
-import os
 import re
 from datetime import datetime
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -33,8 +33,7 @@ def claims(entries: list[Entry]) -> list[Claim]:
         if not match["file"] and (person := _read_receipt(entry, match["head"]))
     }
     titles = {head.removesuffix(username) for head, (_, username) in people.items()}
-    shared = os.path.commonprefix([match["head"][:-1] for match, _ in matches])
-    titles = titles or {shared[: shared.rfind("_") + 1]}
+    titles = titles or {_shared_title({match["head"] for match, _ in matches})}
     found = []
     for match, entry in matches:
         name, username = people.get(match["head"]) or ("", _username(match["head"], titles))
@@ -71,6 +70,12 @@ def _read_receipt(entry: Entry, head: str) -> tuple[str, str] | None:
     if match and head.endswith(f"_{match['username']}"):
         return match["name"], match["username"]
     return None
+
+
+def _shared_title(heads: set[str]) -> str:
+    """Without receipts, the title is taken to be the words with which every name starts."""
+    columns = zip(*(head.split("_")[:-1] for head in heads), strict=False)
+    return "".join(f"{words[0]}_" for words in takewhile(lambda c: len(set(c)) == 1, columns))
 
 
 def _username(head: str, titles: set[str]) -> str:
