@@ -1,0 +1,319 @@
+"""Known mistakes in the four exercises that apply the Bellman equation to a model."""
+
+from collections.abc import Iterator
+
+from grader.authoring import Edit, edit, mistake
+from reference.mistakes import ideas, td_loop
+from reference.planning import mrp_values, policy_values, q_from_values, value_iteration
+
+SOLVED = (mrp_values, policy_values)
+BACKED_UP = (q_from_values, value_iteration)
+WITH_ACTIONS = (policy_values, *BACKED_UP)
+ALL = (*SOLVED, *BACKED_UP)
+
+SOLVE = "return np.linalg.solve(identity - gamma * transitions, rewards)"
+POLICY_TRANSITIONS = "(policy[:, :, None] * transitions).sum(axis=1)"
+POLICY_REWARDS = "(policy * rewards).sum(axis=1)"
+EXPECTATION = "transitions @ values"
+BACKUP = "rewards + gamma * expected_next"
+BEST = "q.max(axis=1)"
+CHANGE = "np.abs(new_q - q).max()"
+NEW_Q = "q_from_values(transitions, rewards, values, gamma)"
+# The slowest problem settles within this many sweeps, unless the mistake makes it diverge.
+BOUNDED = (("while True:", "for sweep in range(400):"), ("< 1e-6:", "< 1e-6 or sweep == 399:"))
+
+
+def iterating(*replacements: tuple[str, str], first: str = "") -> Edit:
+    """An edit of value iteration, which ends even if the values no longer settle."""
+    return edit(value_iteration, *replacements, *BOUNDED, first=first)
+
+
+def backing_up(*replacements: tuple[str, str], first: str = "") -> Iterator[Edit]:
+    yield edit(q_from_values, *replacements, first=first)
+    yield iterating(*replacements, first=first)
+
+
+def reading(first: str) -> Iterator[Edit]:
+    """Every exercise, as if its arguments had first been changed in this way."""
+    yield edit(SOLVED, first=first)
+    yield from backing_up(first=first)
+
+
+def swept(count: str, backup: str, in_place: bool = False) -> tuple[str, str]:
+    """Sweeps from zeros for the linear solve. `backup` reads `p`, `r`, `v` and the state `s`."""
+    return (
+        SOLVE,
+        f"""values = np.zeros(len(rewards))
+for _ in range({count}):
+    old = values.copy()
+    v = {"values" if in_place else "old"}
+    for s, (p, r) in enumerate(zip(transitions, rewards)):
+        values[s] = {backup}
+    if np.abs(values - old).max() < 1e-6:
+        break
+return values""",
+    )
+
+
+def over_actions(choice: str) -> Edit:
+    """Evaluate a policy by sweeps in which `choice` turns the action values `q` into values."""
+    sweeps = f"""values = np.zeros(len(rewards))
+for _ in range(400):
+    q = rewards + gamma * transitions @ values
+    old, values = values, {choice}
+    if np.abs(values - old).max() < 1e-6:
+        break
+return values"""
+    return edit(policy_values, first=sweeps)
+
+
+ONE_HOT = "np.eye(transitions.shape[-1])[transitions.argmax(axis=-1)]"
+POSSIBLE = "(transitions > 0)"
+NO_PROBABILITIES = (
+    f"{POSSIBLE} / np.maximum({POSSIBLE}.sum(axis=-1, keepdims=True), 1)",
+    f"{POSSIBLE} * 1.0",
+    "np.ones_like(transitions) / len(rewards)",
+)
+
+DISCOUNT = [
+    ideas.NO_DISCOUNT.made_by(edit(ALL, first="gamma = 1.0")),
+    ideas.GAMMA_HARD_CODED.made_by(
+        *(edit(ALL, first=f"gamma = {gamma}") for gamma in td_loop.USUAL_GAMMAS)
+    ),
+    ideas.REWARD_DISCOUNTED.made_by(
+        edit(ALL, first="rewards = gamma * rewards"),
+        edit(ALL, first="rewards, gamma = gamma * rewards, 1.0"),
+    ),
+    mistake(
+        "gamma-applied-twice",
+        "The next state's value is discounted twice. It lies one step ahead, which costs one "
+        "factor γ. If you call another function, see whether that one discounts already.",
+        edit(ALL, first="gamma = gamma**2"),
+    ),
+]
+
+OUTCOMES = [
+    ideas.TRANSPOSED.made_by(
+        *reading("transitions = transitions.swapaxes(0, -1)"),
+        edit(policy_values, ("(policy_transitions,", "(policy_transitions.T,")),
+    ),
+    mistake(
+        "state-and-action-swapped",
+        "A table is indexed in the wrong order. The state that is left comes first, then the "
+        "action, and then, in `transitions`, the state that is entered.",
+        *(
+            form
+            for axes in ("0, 1", "1, 2")
+            for swap in [f"transitions = transitions.swapaxes({axes})"]
+            for form in (edit(policy_values, first=swap), *backing_up(first=swap))
+        ),
+        edit(policy_values, first="policy = policy.T"),
+    ),
+    ideas.LIKELIEST_OUTCOME.made_by(
+        *reading(f"transitions = {ONE_HOT} * transitions.sum(axis=-1, keepdims=True)"),
+        *reading(f"transitions = {ONE_HOT} * transitions"),
+        # With no test for a terminal state, its row of zeros points at state 0.
+        *reading(f"transitions = {ONE_HOT}"),
+        edit(
+            policy_values,
+            (
+                "(policy_transitions,",
+                "(np.eye(len(policy))[policy_transitions.argmax(axis=1)]"
+                " * policy_transitions.sum(axis=1, keepdims=True),",
+            ),
+        ),
+    ),
+    mistake(
+        "probabilities-ignored",
+        "All next states count alike here. Each should count in proportion to the probability of "
+        "reaching it.",
+        *(form for alike in NO_PROBABILITIES for form in reading(f"transitions = {alike}")),
+    ),
+    mistake(
+        "weighted-sum-averaged",
+        "A weighted sum is divided by the number of its terms. The probabilities add up to 1, so "
+        "the sum is an average already.",
+        *reading("transitions = transitions / len(rewards)"),
+        edit(policy_values, first="policy = policy / policy.shape[1]"),
+    ),
+    mistake(
+        "best-outcome",
+        "The best outcome of an action is taken, as if it could be chosen. Only actions are "
+        "chosen: where one leads is up to chance, and every outcome counts by its probability.",
+        *backing_up((EXPECTATION, "(transitions * values).max(axis=2)")),
+        edit(mrp_values, swept("400", "r + gamma * (p * v).max()")),
+    ),
+    mistake(
+        "value-of-state-left",
+        "The look-ahead uses the value of the state that is being left. It needs the values of "
+        "the states that the step may lead to.",
+        *backing_up((EXPECTATION, "transitions.sum(axis=2) * values[:, None]")),
+        edit(SOLVED, swept("400", "r + gamma * p.sum() * v[s]")),
+    ),
+    mistake(
+        "last-term-only",
+        "Only the last term of a sum survives. In a loop that adds things up, each turn must add "
+        "to the total so far, not replace it.",
+        edit(q_from_values, (EXPECTATION, "transitions[:, :, -1] * values[-1]")),
+        iterating((EXPECTATION, "transitions[:, :, -1] * values[-1]")),
+        edit(mrp_values, first="transitions = transitions * np.eye(len(rewards))[-1]"),
+        edit(policy_values, first="policy = policy * np.eye(policy.shape[1])[-1]"),
+    ),
+    mistake(
+        "sum-not-restarted",
+        "A total is carried over from one sum into the next. Each state and action needs a sum "
+        "of its own, which starts from 0.",
+        *backing_up((EXPECTATION, f"({EXPECTATION}).cumsum(axis=1)")),
+        edit(q_from_values, (EXPECTATION, f"({EXPECTATION}).cumsum().reshape(rewards.shape)")),
+    ),
+    td_loop.LAST_STATE_TERMINAL.made_by(
+        edit(ALL, first="transitions[-1] = rewards[-1] = 0"),
+        edit(q_from_values, first="values[-1] = 0"),
+    ),
+]
+
+REWARDS = [
+    mistake(
+        "future-left-out",
+        "Only the immediate reward counts here. A value also holds the discounted value of "
+        "wherever the step leads.",
+        edit(ALL, first="gamma = 0.0"),
+    ),
+    mistake(
+        "future-only",
+        "The immediate reward is missing. A value is the reward for this step, together with the "
+        "discounted value of wherever it leads.",
+        edit(ALL, first="rewards = 0 * rewards"),
+    ),
+    mistake(
+        "reward-once-for-each-outcome",
+        "The reward is added once for every next state. It is paid only once, wherever the step "
+        "leads.",
+        edit(ALL, first="rewards = rewards * len(rewards)"),
+        edit(ALL, first=f"rewards = rewards * {POSSIBLE}.sum(axis=-1)"),
+    ),
+    mistake(
+        "reward-of-state-entered",
+        "The reward is looked up for the state that a step enters. In this course it is paid on "
+        "leaving a state.",
+        edit(mrp_values, first="rewards = transitions @ rewards"),
+        edit(WITH_ACTIONS, first="rewards = np.einsum('sat,ta->sa', transitions, rewards)"),
+    ),
+]
+
+POLICY = [
+    mistake(
+        "policy-weights-ignored",
+        "All actions count alike, in the rewards or in the transitions. In both, each should "
+        "count in proportion to the policy's probability for it.",
+        edit(policy_values, first="policy = np.ones_like(policy) / policy.shape[1]"),
+        over_actions("q.sum(axis=1)"),
+        *(
+            edit(policy_values, (weighted, f"{table}.{plain}(axis=1)"))
+            for weighted, table in (
+                (POLICY_REWARDS, "rewards"),
+                (POLICY_TRANSITIONS, "transitions"),
+            )
+            for plain in ("mean", "sum")
+        ),
+    ),
+    mistake(
+        "max-for-policy-mean",
+        "The best action is taken, where the policy should decide. A policy's value is an average "
+        "over the actions that it takes, good or bad, weighted by its probabilities.",
+        over_actions("q.max(axis=1)"),
+        over_actions("(policy * q).max(axis=1)"),
+        edit(policy_values, (POLICY_REWARDS, "rewards.max(axis=1)")),
+    ),
+    mistake(
+        "likeliest-action",
+        "Only the policy's likeliest action counts here. A stochastic policy takes each action "
+        "some of the time, and each counts in proportion to its probability.",
+        edit(policy_values, first="policy = np.eye(policy.shape[1])[policy.argmax(axis=1)]"),
+    ),
+    mistake(
+        "q-for-v",
+        "These are action values. The exercise asks for one value for each state: the policy's "
+        "average over its actions.",
+        edit(
+            policy_values,
+            ("return mrp_values(", "return rewards + gamma * transitions @ mrp_values("),
+        ),
+    ),
+]
+
+BEST_ACTION = [
+    ideas.MIN_FOR_MAX.made_by(iterating((BEST, "q.min(axis=1)"))),
+    ideas.BEST_STARTS_AT_ZERO.made_by(iterating((BEST, f"np.maximum({BEST}, 0)"))),
+    mistake(
+        "mean-for-max",
+        "The next state's actions are averaged, or added up. Optimal values assume that the best "
+        "of them is taken, so the others do not count.",
+        iterating((BEST, "q.mean(axis=1)")),
+        iterating((BEST, "q.sum(axis=1)")),
+    ),
+    mistake(
+        "max-over-wrong-entries",
+        "The best is sought among the wrong entries. Each next state has its own best action, "
+        "which is chosen after arriving there, from all the actions of that state.",
+        iterating((BEST, "np.full(len(q), q.max())")),
+        iterating((BEST, "q.max(axis=0)")),
+        iterating((NEW_Q, "rewards + gamma * (transitions @ q).max(axis=2)")),
+        iterating((NEW_Q, "rewards + gamma * np.einsum('sat,ta->sa', transitions, q)")),
+    ),
+    mistake(
+        "action-number-for-value",
+        "The number of the best action is used as if it were its value. The look-ahead needs what "
+        "that action is worth.",
+        iterating((BEST, "q.argmax(axis=1)")),
+    ),
+    ideas.V_FOR_Q.made_by(
+        edit(BACKED_UP, ("return q", f"return {BEST}")),
+        edit(q_from_values, ("return q", "return q.mean(axis=1)")),
+        edit(q_from_values, ("return q", "return q.sum(axis=1)")),
+    ),
+]
+
+SOLVING = [
+    mistake(
+        "bellman-equation-misstated",
+        "What is solved is not the docstring's equation. Mind the signs and where γ stands. With "
+        "matrices, the part of 1 is played by the identity, and solving is not multiplying.",
+        edit(ALL, first="gamma = -gamma"),
+        edit(SOLVED, first="rewards = -rewards"),
+        edit(SOLVED, ("identity - gamma", "1 - gamma")),
+        edit(SOLVED, (SOLVE, "return (identity - gamma * transitions) @ rewards")),
+        edit(SOLVED, (SOLVE, "return np.linalg.inv(identity - gamma * transitions) * rewards")),
+        edit(SOLVED, ("identity - gamma * transitions", "gamma * (identity - transitions)")),
+    ),
+    # A check recognises three sweeps or more by itself, whatever their number.
+    ideas.FEW_SWEEPS.made_by(
+        edit(SOLVED, swept("1", "r + gamma * p @ v", in_place=True)),
+        edit(SOLVED, swept("2", "r + gamma * p @ v", in_place=True)),
+        edit(SOLVED, swept("2", "r + gamma * p @ v")),
+        edit(SOLVED, swept("100", "r + gamma * p @ v", in_place=True)),
+        *(iterating((CHANGE, f"float(sweep < {count - 1})")) for count in (2, 3, 100)),
+        iterating((CHANGE, f"{CHANGE} / 1000")),
+        iterating((CHANGE, "(new_q - q).max()")),
+        *(
+            iterating(
+                (
+                    f"new_q = {NEW_Q}",
+                    f"""new_q = q.copy()
+for s in range(len(q)):
+    new_q[s] = rewards[s] + gamma * transitions[s] @ new_q.max(axis=1)
+return {result}""",
+                )
+            )
+            for result in ("new_q", "rewards + gamma * transitions @ new_q.max(axis=1)")
+        ),
+    ),
+    ideas.INTEGER_ARRAY.made_by(
+        edit(SOLVED, (SOLVE, f"{SOLVE}.astype(int)")),
+        edit(SOLVED, swept("400", "int(r + gamma * p @ v)")),
+        edit(SOLVED, swept("400", "int(r + gamma * p @ v)", in_place=True)),
+        over_actions("(policy * q).sum(axis=1).astype(int)"),
+        *backing_up((BACKUP, f"({BACKUP}).astype(int)")),
+        iterating((BEST, f"{BEST}.astype(int)")),
+    ),
+]

@@ -1,0 +1,210 @@
+"""Known mistakes in discounted returns, and in the Monte Carlo estimate that averages them."""
+
+from grader.authoring import Edit, edit, mistake
+from reference.averages import discounted_returns, mc_values
+from reference.mistakes import ideas, td_loop
+
+BOTH = (discounted_returns, mc_values)
+
+RECURSION = "rewards[t] + gamma * following"
+BACKWARDS = "reversed(range(len(rewards)))"
+EPISODES = "for episode in episodes:"
+STEPS = "enumerate(episode)"
+FIRST_VISIT = "state not in seen"
+TOTAL = "totals[state] += returns[t]"
+COUNT = "counts[state] += 1"
+DIVISOR = "np.maximum(counts, 1)"
+
+
+def returning(*formulas: str) -> list[Edit]:
+    """Forms in which the return from step `t` is a formula in `rewards` and their number `n`."""
+    return [edit(BOTH, (RECURSION, text.replace("{n}", "len(rewards)"))) for text in formulas]
+
+
+def summing(term: str, steps: str = "t, {n}") -> str:
+    return f"sum({term} for i in range({steps}))"
+
+
+RETURNS = [
+    ideas.NO_DISCOUNT.made_by(edit(BOTH, first="gamma = 1.0")),
+    ideas.GAMMA_HARD_CODED.made_by(
+        *(edit(BOTH, first=f"gamma = {gamma}") for gamma in td_loop.USUAL_GAMMAS)
+    ),
+    ideas.REWARD_DISCOUNTED.made_by(
+        *returning("gamma * (rewards[t] + following)", "gamma * rewards[t] + following")
+    ),
+    ideas.DISCOUNT_BACKWARDS.made_by(
+        *returning(
+            summing("gamma ** ({n} - 1 - i) * rewards[i]"),
+            summing("gamma ** ({n} - i) * rewards[i]"),
+            summing("np.float64(gamma) ** (t - i) * rewards[i]"),
+        )
+    ),
+    ideas.DISCOUNT_FROM_START.made_by(*returning("gamma**t * rewards[t] + following")),
+    ideas.PAST_REWARDS.made_by(
+        edit(BOTH, (BACKWARDS, "range(len(rewards))")),
+        *returning(summing("gamma**i * rewards[i]", "t + 1"), "rewards[: t + 1].sum()"),
+    ),
+    ideas.REWARDS_NOT_RETURNS.made_by(*returning("rewards[t]")),
+    ideas.WHOLE_EPISODE_RETURN.made_by(
+        *returning(summing("gamma**i * rewards[i]", "{n}"), "rewards.sum()"),
+        edit(discounted_returns, ("return returns", "return returns[0]")),
+    ),
+    ideas.REWARD_OFF_BY_ONE.made_by(
+        *returning(
+            summing("gamma ** (i - t - 1) * rewards[i]", "t + 1, {n}"),
+            summing("gamma ** (i - t) * rewards[i]", "t + 1, {n}"),
+            "rewards[t - 1] + gamma * following",
+        )
+    ),
+    mistake(
+        "discount-not-compounded",
+        "All later rewards get the same discount. Each step further ahead costs another factor γ.",
+        *returning("rewards[t] + gamma * rewards[t + 1 :].sum()"),
+    ),
+    mistake(
+        "return-cut-short",
+        "The return looks only one reward ahead. What follows a step is the next step's whole "
+        "return, which reaches to the end of the episode.",
+        *returning("rewards[t] + gamma * rewards[t + 1 : t + 2].sum()"),
+    ),
+    mistake(
+        "return-counted-twice",
+        "What was added up for one step's return is added again into another's. Each return "
+        "holds each of its rewards once.",
+        *returning(
+            f"following + {RECURSION}",
+            "sum(gamma ** (i - j) * rewards[i] for j in range(t + 1) for i in range(j, {n}))",
+        ),
+    ),
+    mistake(
+        "returns-in-reverse-order",
+        "The returns are in reverse order. Working from the end is a good way to find them, but "
+        "the first entry belongs to the first step.",
+        edit(BOTH, ("return returns", "return returns[::-1]")),
+    ),
+    mistake(
+        "end-step-left-out",
+        "The loop misses the first or the last step. Every step has a return, and the last "
+        "step's reward is part of them all. Check where your range starts and stops.",
+        edit(BOTH, (BACKWARDS, "range(len(rewards) - 1, 0, -1)")),
+        edit(BOTH, (BACKWARDS, "reversed(range(len(rewards) - 1))")),
+        edit(discounted_returns, ("return returns", "return returns[1:]")),
+    ),
+    mistake(
+        "return-after-the-end",
+        "The result has one entry too many. The 0 that follows the last step helps to start the "
+        "sum, but belongs to no step.",
+        edit(discounted_returns, ("return returns", "return np.append(returns, 0)")),
+    ),
+    mistake(
+        "divided-by-gamma",
+        "Dividing by a power of γ fails when γ is 0, which is a proper discount: each return is "
+        "then its own step's reward. Find the returns without dividing.",
+        *returning(summing("gamma**i * rewards[i]") + " / np.float64(gamma) ** t"),
+    ),
+    ideas.INTEGER_ARRAY.made_by(
+        edit(BOTH, ("np.zeros(len(rewards))", "np.zeros(len(rewards), dtype=int)")),
+        *returning(f"int({RECURSION})"),
+        edit(mc_values, ("totals = np.zeros(n_states)", "totals = np.zeros(n_states, dtype=int)")),
+        edit(mc_values, ("return values", "return values.astype(int)")),
+    ),
+]
+
+ESTIMATES = [
+    ideas.EVERY_VISIT.made_by(
+        edit(mc_values, (FIRST_VISIT, "True")),
+        # Only the counts, or only the totals, take in the later visits.
+        edit(mc_values, (COUNT, "counts[state] += [step.state for step in episode].count(state)")),
+        edit(
+            mc_values, (TOTAL, "totals[state] += returns[[s[0] == state for s in episode]].sum()")
+        ),
+    ),
+    ideas.LAST_VISIT.made_by(edit(mc_values, (STEPS, f"reversed(list({STEPS}))"))),
+    mistake(
+        "first-visit-by-step",
+        "A return to a state counts as new unless the whole step is the same. A visit is a "
+        "matter of the state alone, whatever the reward and the next state.",
+        edit(mc_values, (FIRST_VISIT, "step not in episode[:t]")),
+    ),
+    mistake(
+        "revisit-rewards-dropped",
+        "Steps from a state that was seen before are dropped altogether. They start no return of "
+        "their own, but their rewards still belong to the returns of earlier steps.",
+        edit(
+            mc_values,
+            (
+                EPISODES,
+                f"""{EPISODES}
+    states = [step.state for step in episode]
+    episode = [step for t, step in enumerate(episode) if states.index(step.state) == t]""",
+            ),
+        ),
+    ),
+    ideas.HISTORY_NOT_CLEARED.made_by(
+        edit(mc_values, ("seen = set()", "pass"), first="seen = set()"),
+        # The running return is carried from the start of one episode into the end of the next.
+        edit(
+            mc_values,
+            (
+                "seen = set()",
+                """returns += carried * gamma ** np.arange(len(episode), 0, -1)
+carried = returns[0]
+seen = set()""",
+            ),
+            first="carried = 0.0",
+        ),
+        edit(mc_values, (EPISODES, "for episode in np.cumsum(np.fromiter(episodes, object)):")),
+    ),
+    ideas.ONLY_FIRST_STATE.made_by(edit(mc_values, (FIRST_VISIT, "t == 0"))),
+    td_loop.ONLY_LAST_STEP.made_by(edit(mc_values, (FIRST_VISIT, "t == len(episode) - 1"))),
+    ideas.LAST_STEP_SKIPPED.made_by(edit(mc_values, (STEPS, "enumerate(episode[:-1])"))),
+    ideas.STATE_ENTERED.made_by(
+        edit(mc_values, ("state = step.state", "state = step.next_state")),
+        edit(
+            mc_values,
+            ("state = step.state", "state = step.next_state"),
+            (STEPS, "enumerate(episode[:-1])"),
+        ),
+        edit(
+            mc_values,
+            (TOTAL, "totals[step.next_state] += returns[t]"),
+            (COUNT, "counts[step.next_state] += 1"),
+        ),
+    ),
+    ideas.SUM_FOR_MEAN.made_by(edit(mc_values, (DIVISOR, "1"))),
+    mistake(
+        "counts-start-at-one",
+        "Each total is divided by one more than its number of returns. That avoids dividing by "
+        "0, but pulls every mean towards 0. Treat the states that have no returns separately.",
+        edit(mc_values, (DIVISOR, "(counts + 1)")),
+    ),
+    mistake(
+        "divided-by-all-episodes",
+        "The totals are divided by a count that is the same for all states. A state's mean is "
+        "taken over the episodes that visit it, and no others.",
+        edit(mc_values, (DIVISOR, "len(episodes)")),
+        edit(mc_values, (DIVISOR, "counts.sum()")),
+    ),
+    ideas.ZERO_COUNT.made_by(edit(mc_values, (DIVISOR, "counts"))),
+    mistake(
+        "returns-not-averaged",
+        "Later episodes replace or outweigh earlier ones. In a mean, all of a state's returns "
+        "count equally.",
+        edit(mc_values, (TOTAL, "totals[state] = returns[t]")),
+        edit(mc_values, (TOTAL, "totals[state] = returns[t]"), (DIVISOR, "1")),
+        edit(mc_values, (EPISODES, "for episode in episodes[-1:]:")),
+        edit(
+            mc_values,
+            (TOTAL, "totals[state] += (returns[t] - totals[state]) / min(counts[state] + 1, 2)"),
+            (DIVISOR, "1"),
+        ),
+    ),
+    td_loop.STOPS_EARLY.made_by(edit(mc_values, (EPISODES, "for episode in episodes[:1]:"))),
+    mistake(
+        "one-list-for-all-states",
+        "All states share one record of returns. Multiplying a list that holds a list repeats "
+        "the same inner list, so each state needs one made for it.",
+        edit(mc_values, (TOTAL, "totals += returns[t]"), (COUNT, "counts += 1")),
+    ),
+]

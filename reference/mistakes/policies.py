@@ -1,0 +1,143 @@
+"""Known mistakes in the two exercises that return a policy."""
+
+from grader.authoring import Edit, edit, mistake
+from reference.mistakes import ideas
+from reference.planning import greedy_policy, policy_search
+
+
+def choosing(*choices: str) -> list[Edit]:
+    return [edit(greedy_policy, ("q.argmax(axis=1)", choice)) for choice in choices]
+
+
+def last_to_beat(rival: str) -> str:
+    """The last action whose value beats `rival`, or else action 0."""
+    return f"np.array([max(a for a in range(len(row)) if a == 0 or row[a] > {rival}) for row in q])"
+
+
+GREEDY = [
+    ideas.MIN_FOR_MAX.made_by(*choosing("q.argmin(axis=1)")),
+    ideas.BEST_STARTS_AT_ZERO.made_by(
+        *choosing(
+            *(
+                f"np.where(q.max(axis=1) {beats}, q.argmax(axis=1), {otherwise})"
+                for beats in ("> 0", ">= 0", "> -1")
+                for otherwise in ("0", "-1", "None")
+            )
+        )
+    ),
+    mistake(
+        "value-for-action",
+        "The result holds the best values. A policy holds the actions that have them: their "
+        "positions in each row.",
+        *choosing("q.max(axis=1)", "q.max(axis=1).astype(int)"),
+    ),
+    mistake(
+        "best-along-wrong-axis",
+        "The best is sought down the columns, or in the whole table. Each state is a row, and "
+        "needs the best of its own actions.",
+        *choosing("q.argmax(axis=0)", "q.argmax()"),
+    ),
+    mistake(
+        "best-value-not-updated",
+        "Actions are compared with the wrong rival. Each must beat the best value so far, so "
+        "that value changes whenever the best action does.",
+        *choosing(*map(last_to_beat, ("row[0]", "row[a - 1]", "-np.inf", "0"))),
+    ),
+    mistake(
+        "best-value-not-reset",
+        "The best value of one state is carried over to the next. Each state's search for its "
+        "best action starts afresh.",
+        *choosing(
+            "np.where(q.max(axis=1) > np.maximum.accumulate([-np.inf, *q.max(axis=1)])[:-1],"
+            " q.argmax(axis=1), 0)",
+            "np.array([q[: s + 1].argmax() % q.shape[1] for s in range(len(q))])",
+        ),
+    ),
+    mistake(
+        "largest-size-for-best",
+        "Values are compared by their size, whatever their sign. A large loss is the worst "
+        "choice, not the best.",
+        *choosing("np.abs(q).argmax(axis=1)"),
+    ),
+    mistake(
+        "action-left-out",
+        "The first or the last action is never considered. Actions are numbered from 0 to A − 1, "
+        "and any of them may be the best.",
+        *choosing("q[:, :-1].argmax(axis=1)", "q[:, 1:].argmax(axis=1) + 1"),
+    ),
+    mistake(
+        "actions-counted-from-one",
+        "The actions are numbered from 1. In this course the first action is 0.",
+        *choosing("q.argmax(axis=1) + 1"),
+    ),
+    mistake(
+        "probabilities-for-actions",
+        "The result has an entry for every action. Here a policy is one whole number for each "
+        "state: the action to take there.",
+        *choosing(
+            "np.eye(q.shape[1])[q.argmax(axis=1)]",
+            "(q == q.max(axis=1, keepdims=True)) * 1.0",
+        ),
+    ),
+    ideas.INTEGER_ARRAY.made_by(*choosing("q.astype(int).argmax(axis=1)")),
+]
+
+# A search is recognised by the signs in its calls, so one form stands for many ways to write it.
+ROUNDS = "while improved:"
+BETTER = "score > best_score"
+ACCEPT = "policy, best_score = neighbour, score"
+FIRST_SCORE = "best_score = evaluate(policy)"
+ONE_PASS = (ROUNDS, "for _ in range(1):")
+
+SEARCH = [
+    mistake(
+        "search-stops-early",
+        "The search stops while a change would still help. A change that was no use earlier may "
+        "help once another state has changed, so no fixed number of passes or tries is enough. "
+        "Stop only when every change to the final policy has been tried and has failed.",
+        edit(policy_search, ONE_PASS),
+        edit(policy_search, (ROUNDS, "for _ in range(5):")),
+        edit(policy_search, (ACCEPT, "return neighbour")),
+    ),
+    mistake(
+        "best-score-not-kept",
+        "The search meets a better policy and then loses it. Compare each candidate with the best "
+        "score so far. When one wins, keep both that policy and its score; when it loses, keep "
+        "neither.",
+        edit(policy_search, (ACCEPT, "policy = neighbour")),
+        edit(policy_search, (ACCEPT, "policy = neighbour"), ONE_PASS),
+        edit(policy_search, (ACCEPT, "best_score = score")),
+    ),
+    mistake(
+        "change-not-undone",
+        "A change stays in the policy even when it does not help. Undo it, or try it on a real "
+        "copy: a second name for an array, or a slice of it, changes along with it.",
+        edit(policy_search, ("policy.copy()", "policy")),
+    ),
+    mistake(
+        "search-never-stops",
+        "The search goes on after it has found a policy that no change improves. A change that "
+        "scores the same is no improvement, and a whole round without one is the end.",
+        edit(policy_search, (BETTER, "score >= best_score")),
+        edit(policy_search, (BETTER, "score >= best_score and action != policy[state]")),
+    ),
+    mistake(
+        "search-skips-changes",
+        "Some changes are never tried. The search has to offer every action, from 0 to the last, "
+        "in every state.",
+        edit(policy_search, ("range(n_actions)", "range(n_actions - 1)")),
+        edit(policy_search, ("range(n_states)", "range(n_states - 1)")),
+    ),
+    mistake(
+        "search-not-local",
+        "Whole policies are tried without regard to the best so far, and there are far too many "
+        "for that. Local search builds on its best policy, changing one state at a time.",
+        edit(
+            policy_search,
+            (ROUNDS, "for _ in range(3):"),
+            ("policy.copy()", "rng.integers(n_actions, size=n_states)"),
+        ),
+    ),
+    ideas.MIN_FOR_MAX.made_by(edit(policy_search, (BETTER, "score < best_score"))),
+    ideas.BEST_STARTS_AT_ZERO.made_by(edit(policy_search, (FIRST_SCORE, "best_score = 0"))),
+]
