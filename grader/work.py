@@ -1,5 +1,6 @@
 """What students hand in, as data."""
 
+import hashlib
 from datetime import datetime
 from typing import Literal
 
@@ -28,3 +29,7 @@ class Submission(Struct, frozen=True, kw_only=True):
     submitted_at: datetime | None = None  # with no time zone where the platform gives none
     late: bool | None = None  # the platform's own verdict, where it gives one
     prefix: str = ""  # the platform's name for the submission, by which it takes feedback back
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -46,6 +46,8 @@ class Method:
     aspect: ClassVar[str] = ""
     # Whether mistakes in other aspects upset this one. It is then diagnosed only if they all pass.
     dependent: ClassVar[bool] = False
+    # Whether `distance` is sharp enough to name two mistakes at once. Statistics are not.
+    exact: ClassVar[bool] = True
     # The type of what `drive` returns. Students' code can forge it, so it is validated (msgspec).
     observation: ClassVar[Any] = Any
 

@@ -1,0 +1,29 @@
+"""Options and output that the commands share."""
+
+import sys
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False)
+
+course_option = click.option(
+    "--course",
+    type=PATH,
+    metavar="DIR",
+    help="The course's folder. By default the nearest course.toml, else the installed course.",
+)
+assignment_option = click.option(
+    "-a", "--assignment", "assignments", multiple=True, metavar="NAME", help="Only this assignment."
+)
+exercise_option = click.option(
+    "-k", "--exercise", "exercises", multiple=True, metavar="NAME", help="Only this exercise."
+)
+
+
+def say(text: str, err: bool = False) -> None:
+    """Print, in whatever characters the console has."""
+    from grader.render.terminal import printable
+
+    stream = sys.stderr if err else sys.stdout
+    click.echo(printable(text, stream.encoding or "utf-8"), err=err)

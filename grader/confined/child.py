@@ -1,0 +1,174 @@
+"""The process that runs a student's code, once it is confined."""
+
+import inspect
+import os
+import pickle
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from grader.confined.guard import Guard
+from grader.confined.listing import Listing
+from grader.confined.loader import Loader
+from grader.confined.protocol import (
+    Entering,
+    Failed,
+    Failure,
+    Needs,
+    Outcome,
+    ReadNotebook,
+    Ready,
+    Request,
+    Rules,
+    RunTrials,
+    Stuck,
+    Survey,
+    Trial,
+)
+from grader.confined.statements import Script
+from grader.confined.surroundings import Surroundings
+from grader.confined.wire import Wire
+from grader.methods.base import Breach, Method
+from grader.methods.plain import NotPlain, plain
+
+
+class Child:
+    def __init__(self, wire: Wire, rules: Rules, tried: list[str]) -> None:
+        self.rules = rules
+        self.listing = Listing()
+        self._wire = wire
+        self._tried = tried  # modules that were imported for this child, or could not be
+        self._guard = Guard(rules, self.listing.locate)
+        self._surroundings = Surroundings(rules.limits, self._guard.refuse)
+        self._abandoned: dict[str, Failure] = {}
+        self._steps = [""]
+        self._loader: Loader | None = None
+        wire.on_probe(lambda frame: wire.send(Stuck(self.listing.locate(frame))))
+
+    def serve(self, confinement: str) -> None:
+        """Answer one request."""
+        self._wire.send(Ready(confinement))
+        sys.meta_path[:] = [self]  # type: ignore[list-item]
+        request: Request = pickle.loads(self._wire.receive())
+        self._guard.watch()
+        if isinstance(request, ReadNotebook):
+            self._wire.send(self._read_notebook(request))
+        else:
+            self._abandoned = request.abandoned
+            if isinstance(request, Survey):
+                script = Script(request.file, request.cells, self.listing, self.step)
+                self._wire.send(Outcome(sorted(script.started)))
+            else:
+                self._run(request)
+        self._wire.receive()
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[None]:
+        if name in self._abandoned:
+            raise Failed(self._abandoned[name])
+        earlier, self._guard.attempt = self._guard.attempt, None
+        self._steps.append(name)
+        self._wire.send(Entering(name))
+        try:
+            yield
+        except Exception as error:
+            if self._guard.attempt:
+                raise Failed(self._guard.attempt) from error
+            raise
+        finally:
+            self._guard.attempt = earlier
+            self._steps.pop()
+            self._wire.send(Entering(self._steps[-1]))
+
+    def find_spec(self, name: str, *_: Any) -> Any:
+        if name.startswith(f"{__package__}.") or self._loader is None:
+            return self._ask_for(name)
+        return self._loader.find_spec(name)
+
+    def before_import(self, module: str) -> None:
+        if module.partition(".")[0] == self.rules.staff_package:
+            self._guard.block("import the reference solutions", ModuleNotFoundError)
+        if self.rules.allows(module):
+            self._ask_for(module)
+
+    def _ask_for(self, module: str) -> None:
+        if module not in self._tried:
+            self._wire.send(Needs(module))
+            os._exit(0)
+
+    def _read_notebook(self, request: ReadNotebook) -> Outcome:
+        from grader.confined.notebooks import code_cells
+
+        try:
+            return Outcome(code_cells(request.content))
+        except Failed as error:
+            return Outcome(failure=error.failure)
+
+    def _run(self, request: RunTrials) -> None:
+        program = request.program
+        self._loader = loader = Loader(program, self)
+        # Seeding takes longer than many calls do.
+        uses_chance = bool(program.live) or any(
+            word in cell.text
+            for cells in program.files.values()
+            for cell in cells
+            for word in ("rand", "secrets", "gymnasium", "worlds", "import *")
+        )
+        self._surroundings.reseed(0)
+        loader.prepare(trial.exercise for trial in request.trials)
+        for trial in request.trials:
+            for count, (method, case) in enumerate(trial.calls, start=1):
+                if uses_chance:
+                    self._surroundings.reseed(zlib.crc32(case))
+                self._surroundings.begin_call(keep_prints=request.detailed)
+                outcome = self._call(loader, trial, _unpack_method(method), pickle.loads(case))
+                if request.detailed:
+                    suspicion = loader.suspicion(trial.exercise)
+                    outcome.remark = suspicion.message if suspicion else ""
+                    outcome.output = _encodable(self._surroundings.printed)
+                self._wire.send(outcome, flush=request.careful or count == len(trial.calls))
+
+    def _call(self, loader: Loader, trial: Trial, method: Method, case: tuple[Any, ...]) -> Outcome:
+        self._guard.attempt = None
+        value = failure = function = None
+        try:
+            function = loader.function(trial.exercise)
+            value = plain(method.drive(function, case), self.rules.limits.answer_items)
+        except NotPlain as error:
+            failure = Failure("unusable", f"The function returned {error}.")
+        except Breach as error:
+            failure = Failure("breach", str(error), error.rule, self.listing.trace(error))
+        except BaseException as error:
+            misfit = function and isinstance(error, TypeError) and _misfit(function, trial)
+            failure = misfit or loader.failure(error)
+        if failure := self._guard.attempt or failure:
+            texts = (failure.message, failure.tag, failure.traceback)
+            return Outcome(failure=Failure(failure.kind, *map(_encodable, texts)))
+        return Outcome(value)
+
+
+@cache
+def _unpack_method(packed: bytes) -> Method:
+    method: Method = pickle.loads(packed)
+    return method
+
+
+def _misfit(function: Callable[..., Any], trial: Trial) -> Failure | None:
+    try:
+        inspect.signature(function).bind(*trial.parameters)
+    except TypeError as error:
+        return Failure(
+            "signature",
+            f"The function is called as {trial.exercise}({', '.join(trial.parameters)}), by "
+            f"position, and cannot take that: {error}.",
+        )
+    except ValueError:  # a built-in may have no signature
+        pass
+    return None
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,86 @@
+"""The clean process that children come from. It never sees the key, the seed or anyone's work."""
+
+import gc
+import importlib
+import os
+import pickle
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from grader.confined.child import Child
+from grader.confined.mounting import mount
+from grader.confined.protocol import Rules
+from grader.confined.wire import Wire
+
+if TYPE_CHECKING:
+    from grader.confined.sandbox import Sandbox
+
+MAX_ORDER_BYTES = 1 << 16
+
+
+def fork_children(control_descriptor: int) -> None:
+    """Fork a child for each order, until the grader goes away."""
+    import signal
+    import socket
+
+    from grader.confined.sandbox import Sandbox
+
+    control = socket.socket(fileno=control_descriptor)
+    rules: Rules = pickle.loads(control.recv(MAX_ORDER_BYTES))
+    sandbox = Sandbox(rules.confine)
+    mount(rules.public_package, rules.course_root)
+    while True:
+        gc.freeze()  # a child's collector then copies none of these pages
+        order, descriptors, _, _ = socket.recv_fds(control, MAX_ORDER_BYTES, 1)
+        if not order:
+            return
+        modules: list[str] = pickle.loads(order)
+        if not descriptors:
+            _import_all(modules)
+            continue
+        child = os.fork()
+        if child == 0:
+            try:
+                control.close()
+                _serve(Wire(descriptors[0], descriptors[0]), rules, sandbox, modules)
+            finally:
+                os._exit(1)
+        os.close(descriptors[0])
+        control.send(pickle.dumps(child))
+        control.recv(1)  # the word to end it. Until then its id cannot pass to another process.
+        os.kill(child, signal.SIGKILL)
+        control.send(pickle.dumps(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])))
+
+
+def be_child() -> None:
+    """Where there is no fork, each child is an interpreter of its own."""
+    wire = Wire(os.dup(0), os.dup(1))
+    rules, modules = pickle.loads(wire.receive())
+    wire.listen_in_background()
+    sandbox = None
+    if sys.platform == "linux":
+        from grader.confined.sandbox import Sandbox
+
+        sandbox = Sandbox(rules.confine)
+    mount(rules.public_package, rules.course_root)
+    _serve(wire, rules, sandbox, modules)
+
+
+def _serve(wire: Wire, rules: Rules, sandbox: "Sandbox | None", modules: list[str]) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    if sandbox:
+        sandbox.limit(rules.limits)
+        if modules:
+            sandbox.allow_only_imports()
+    _import_all(modules)
+    Child(wire, rules, tried=modules).serve(sandbox.lock() if sandbox else "none")
+
+
+def _import_all(modules: Iterable[str]) -> None:
+    for module in modules:
+        with suppress(Exception, SystemExit):  # whoever needs it will be told
+            importlib.import_module(module)

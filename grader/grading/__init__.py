@@ -1,0 +1,1 @@
+"""From one submission's files to its Result."""

@@ -1,0 +1,170 @@
+"""Naming a mistake by behaviour. A wrong name is worse than none."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import combinations, groupby
+
+from grader.errors import CourseError
+from grader.grading.verdicts import Verdict
+from grader.key.model import ExerciseKey, NoAnswer, Variant
+from grader.methods.base import UNLIKE
+from grader.methods.compare import holds_not_finite
+from grader.results import Diagnosis
+
+WRONG_SIGNATURE = Diagnosis(
+    "wrong-signature",
+    "The function cannot take its arguments by position. Keep the stub's parameters, in their "
+    "order. You may rename them, and add more that have defaults.",
+)
+
+Rank = tuple[int, float]  # the failed cases that a mistake leaves unexplained, and its distance
+
+
+def diagnose(exercise: ExerciseKey, verdicts: list[Verdict], *, pairs: bool) -> list[Diagnosis]:
+    found = list(_by_breach(exercise, verdicts))
+    aspects: dict[str, list[Verdict]] = {}
+    # Small failed cases come first, as they rule most mistakes out at the least cost.
+    for verdict in sorted(verdicts, key=lambda v: (not v.failed, len(v.case.packed))):
+        aspects.setdefault(verdict.case.method.aspect, []).append(verdict)
+    failed = [group for group in aspects.values() if group[0].failed]
+    sound = [
+        v for g in aspects.values() if not g[0].failed for v in g if not v.case.method.dependent
+    ]
+    for group in [group for group in failed if not group[0].case.method.dependent] or failed:
+        named = _best(exercise.mistakes, group, sound, verdicts)
+        if named is None and pairs and group[0].case.method.exact:
+            named = _best(_pairs(exercise, group), group, sound, verdicts)
+        found += named or []
+    for verdict in verdicts:
+        if verdict.fault and verdict.fault.diagnosis:
+            found.append(verdict.fault.diagnosis)
+        if verdict.outcome.failure and verdict.outcome.failure.kind == "signature":
+            found.append(WRONG_SIGNATURE)
+    return list(dict.fromkeys(found))
+
+
+def _by_breach(exercise: ExerciseKey, verdicts: list[Verdict]) -> Iterator[Diagnosis]:
+    """A broken rule names the mistake that breaks it, whatever else is wrong."""
+    breaches: dict[str, Verdict] = {}
+    for verdict in verdicts:
+        if (failure := verdict.outcome.failure) and failure.kind == "breach":
+            breaches.setdefault(failure.tag, verdict)
+    for verdict in breaches.values():
+        suspects = [mistake for mistake in exercise.mistakes if _fails_alike(verdict, mistake)]
+        if not _shared(suspects):
+            suspects = [mistake for mistake in suspects if not _differences(mistake, verdicts)]
+        yield from _shared(suspects)
+
+
+def _best(
+    mistakes: Iterable[Variant],
+    aspect: list[Verdict],
+    sound: list[Verdict],
+    everything: list[Verdict],
+) -> list[Diagnosis] | None:
+    """What the closest mistakes agree on, or None if none fits."""
+    if not any(_can_be_explained(verdict) for verdict in aspect):
+        return None
+    fits = [(rank, mistake) for mistake in mistakes if (rank := _rank(mistake, aspect))]
+    fits.sort(key=lambda fit: fit[0])
+    for _, tied in groupby(fits, key=lambda fit: fit[0]):
+        # A mistake that would also spoil an aspect that the student has right is not theirs.
+        closest = [mistake for _, mistake in tied if not _differences(mistake, sound)]
+        if closest and not _shared(closest):
+            differences = {mistake: _differences(mistake, everything) for mistake in closest}
+            closest = [m for m in closest if differences[m] == min(differences.values())]
+        if closest:
+            return _shared(closest)
+    return None
+
+
+def _rank(mistake: Variant, aspect: list[Verdict]) -> Rank | None:
+    """None unless the mistake explains a failed case and no case rules it out."""
+    total = 0.0
+    unexplained = by_value = by_exception = compared = 0
+    for verdict in aspect:
+        if verdict.outcome.failure:
+            alike = verdict.outcome.failure.kind == "raised" and _fails_alike(verdict, mistake)
+            by_exception += alike
+            unexplained += not alike
+        elif (distance := _distance(verdict, mistake)) is None:
+            unexplained += verdict.failed
+        elif distance == UNLIKE:
+            return None
+        else:
+            total += distance
+            compared += 1
+            by_value += verdict.failed
+    # Many slips raise the same exception, so that alone has to fit every case.
+    return (
+        (unexplained, total)
+        if by_value or (by_exception and compared and not unexplained)
+        else None
+    )
+
+
+def _can_be_explained(verdict: Verdict) -> bool:
+    failure = verdict.outcome.failure
+    return failure.kind == "raised" if failure else verdict.failed
+
+
+def _distance(verdict: Verdict, mistake: Variant) -> float | None:
+    case = verdict.case
+    try:
+        return case.method.distance(case.arguments, verdict.outcome.value, case.oracle(mistake))
+    except NoAnswer as error:
+        # Whether a slip raises an exception depends on the style of the code around it.
+        return None if error.failure.kind == "raised" else UNLIKE
+
+
+def _differences(mistake: Variant, verdicts: list[Verdict]) -> int:
+    return sum(not v.outcome.failure and _distance(v, mistake) == UNLIKE for v in verdicts)
+
+
+def _fails_alike(verdict: Verdict, mistake: Variant) -> bool:
+    mine, theirs = verdict.outcome.failure, verdict.case.outcome(mistake)
+    assert mine
+    if theirs.failure:
+        return (mine.kind, mine.tag) == (theirs.failure.kind, theirs.failure.tag)
+    # Python's numbers raise where numpy's give NaN.
+    return mine.tag == "ZeroDivisionError" and holds_not_finite(theirs.value)
+
+
+def _shared(mistakes: list[Variant]) -> list[Diagnosis]:
+    first = mistakes[0].diagnoses if mistakes else ()
+    return [named for named in first if all(named in other.diagnoses for other in mistakes)]
+
+
+def _pairs(exercise: ExerciseKey, aspect: list[Verdict]) -> Iterator[Variant]:
+    """Two mistakes at once, from those that spoil this aspect but no case that was passed."""
+    if not any(verdict.fault for verdict in aspect):
+        return
+    passed = [verdict.case for verdict in aspect if not verdict.failed]
+    failed = [verdict.case for verdict in aspect if verdict.failed]
+    suspects = [
+        mistake
+        for mistake in exercise.mistakes
+        if not any(case.catches(mistake, exercise.reference) for case in passed)
+        and any(case.catches(mistake, exercise.reference) for case in failed)
+    ]
+    for pair in combinations(suspects, 2):
+        if pair not in exercise.pairs:
+            exercise.pairs[pair] = _combine(*pair)
+        if combined := exercise.pairs[pair]:
+            yield combined
+
+
+def _combine(first: Variant, second: Variant) -> Variant | None:
+    if not first.recipe or not second.recipe or first.diagnoses == second.diagnoses:
+        return None
+    for edits in (
+        first.recipe.edits + second.recipe.edits,
+        second.recipe.edits + first.recipe.edits,
+    ):
+        recipe = replace(first.recipe, edits=edits)
+        try:
+            _ = recipe.function
+        except CourseError:  # one edit takes away the text that the other needs
+            continue
+        return Variant(first.diagnoses + second.diagnoses, recipe)
+    return None

@@ -1,0 +1,137 @@
+"""Grading one submission: the one function behind every interface."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+
+from grader.confined.protocol import Failed, Outcome, Program
+from grader.course.importing import blaming_author
+from grader.course.seed import seed_id
+from grader.errors import GraderError, UsageError
+from grader.grading.diagnosis import diagnose
+from grader.grading.feedback import explain, status_of, uniform
+from grader.grading.programs import Programs
+from grader.grading.verdicts import Bench, judge
+from grader.key.keys import Keys
+from grader.key.model import ExerciseKey
+from grader.results import AssignmentResult, ExerciseResult, Provenance, Result
+from grader.running.runner import Runner
+from grader.version import __version__
+from grader.work import Work, digest
+
+
+class Grader:
+    def __init__(self, keys: Keys, runner: Runner) -> None:
+        self.keys = keys
+        self.course = keys.course
+        self.runner = runner
+
+    def grade(
+        self, student: str, work: Work, assignments: Sequence[str], only: Collection[str] = ()
+    ) -> Result:
+        """Grade these assignments, handed in or not: all their exercises, or `only` some."""
+        programs = Programs(self.course, work, self.runner)
+        graded = []
+        files: dict[str, str] = {}
+        for name in assignments:
+            exercises = [e for e in self.keys.scoring(name).values() if not only or e.name in only]
+            main = None
+            used: dict[str, str] = {}
+            try:
+                if main := programs.chosen(name):
+                    used = {main: digest(work.files[main])}
+                    program = programs.program(main)
+                    used |= {
+                        path: digest(work.files[path]) for path in program.files if path != main
+                    }
+                    results = self.grade_program(name, program, exercises)
+                else:
+                    results = [uniform(exercise, "not_started") for exercise in exercises]
+            except Failed as error:
+                results = [uniform(e, status_of(error.failure), str(error)) for e in exercises]
+            except GraderError as error:
+                results = [self._fault(exercise, error) for exercise in exercises]
+            files |= used
+            graded.append(assemble(name, results, main, used.values()))
+        result = self.result(student, graded)
+        result.notes = [*work.notes, *programs.notes]
+        result.provenance.files = files
+        return result
+
+    def result(self, student: str, assignments: list[AssignmentResult]) -> Result:
+        return Result(
+            student=student,
+            score=sum(assignment.score for assignment in assignments),
+            max_score=sum(assignment.max_score for assignment in assignments),
+            assignments=assignments,
+            provenance=Provenance(
+                grader_version=__version__,
+                course=self.course.settings.name,
+                course_version=self.course.version,
+                key="secret" if self.keys.is_secret else "practice",
+                seed_id=seed_id(self.keys.seed),
+                confinement=self.runner.confinement,
+            ),
+        )
+
+    def grade_program(
+        self, assignment: str, program: Program, exercises: Sequence[ExerciseKey]
+    ) -> list[ExerciseResult]:
+        practice = Bench(self.runner, program, detailed=True)
+        scoring = Bench(self.runner, program, detailed=False) if self.keys.is_secret else practice
+        results = []
+        for exercise, outcomes in scoring.together(exercises):
+            try:
+                with blaming_author(self.course):
+                    result = _settled(exercise, outcomes, program)
+                    results.append(result or self._examine(assignment, exercise, scoring, practice))
+            except GraderError as error:
+                results.append(self._fault(exercise, error))
+        return results
+
+    def _examine(
+        self, assignment: str, exercise: ExerciseKey, scoring: Bench, practice: Bench
+    ) -> ExerciseResult:
+        verdicts = scoring.alone(exercise, list(exercise.cases()))
+        if not any(verdict.failed for verdict in verdicts):
+            return uniform(exercise, "passed")
+        # A kit cannot list pairs, and `check` gives the same feedback with and without one.
+        diagnosis = diagnose(exercise, verdicts, pairs=self.keys.is_secret)
+        shown = self.keys.practice(assignment)[exercise.name]
+        return explain(exercise, verdicts, shown, practice, diagnosis)
+
+    def _fault(self, exercise: ExerciseKey, error: GraderError) -> ExerciseResult:
+        if isinstance(error, UsageError):
+            raise error
+        # An exception's text may quote a secret case.
+        cause = str(error).partition(": ")[0] if self.keys.is_secret else str(error)
+        message = f"The grader failed here. This is not your doing, and no grade. ({cause})"
+        return uniform(exercise, "grader_fault", message)
+
+
+def assemble(
+    name: str, results: list[ExerciseResult], file: str | None, digests: Collection[str] = ()
+) -> AssignmentResult:
+    return AssignmentResult(
+        name=name,
+        score=sum(result.score for result in results),
+        max_score=sum(result.max_score for result in results),
+        file=file,
+        work_hash=hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()[:16],
+        exercises=results,
+    )
+
+
+def _settled(
+    exercise: ExerciseKey, outcomes: list[Outcome] | None, program: Program
+) -> ExerciseResult | None:
+    """The result, if the shared run leaves no doubt."""
+    if outcomes is None:
+        return None
+    if all(outcome.failure and outcome.failure.kind == "not_started" for outcome in outcomes):
+        # The child's own words may come from a secret case, so these are ours.
+        missing = outcomes[0].failure and outcomes[0].failure.message
+        message = f"{program.main} has no function named {exercise.name}." if missing else ""
+        return uniform(exercise, "not_started", message)
+    if any(verdict.failed for verdict in judge(exercise, list(exercise.cases()), outcomes)):
+        return None
+    return uniform(exercise, "passed")

@@ -1,0 +1,1 @@
+"""The answer key: cases, and what the reference and each known mistake give on them."""

@@ -1,0 +1,142 @@
+"""The key's records. Staff work answers out as they are needed; a kit looks them up."""
+
+import pickle
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from grader.confined.protocol import Failure, Outcome
+from grader.key.packing import pack
+from grader.methods.base import Arguments, Method, Oracle
+from grader.methods.compare import Fault
+from grader.results import Diagnosis
+
+if TYPE_CHECKING:
+    from grader.key.variants import Recipe
+
+MAX_REMEMBERED = 128  # answers for each case and variant, as a long replay has a path per student
+MAX_PREFIXES = 30
+
+
+@dataclass(eq=False)
+class Variant:
+    """The reference (with no diagnosis), one form of a known mistake, or two at once."""
+
+    diagnoses: tuple[Diagnosis, ...]
+    recipe: "Recipe | None"  # None in a kit
+
+    def __str__(self) -> str:
+        names = " + ".join(diagnosis.id for diagnosis in self.diagnoses)
+        if self.recipe is None or not self.recipe.edits:
+            return names
+        return f"{self.recipe.edits[0].origin}: {names} in {self.recipe.exercise}"
+
+
+class NoAnswer(Exception):
+    """A mistaken variant failed where a value was asked of it."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+@dataclass(eq=False)
+class Case:
+    method: Method
+    packed: bytes
+    stored: dict[Variant, bytes] = field(default_factory=dict)  # a kit's pickled answers
+    _answers: dict[Variant, dict[Hashable, Outcome]] = field(default_factory=dict)
+    _caught: dict[Variant, bool] = field(default_factory=dict)
+
+    @cached_property
+    def arguments(self) -> Arguments:
+        arguments: Arguments = pickle.loads(self.packed)
+        return arguments
+
+    @cached_property
+    def call(self) -> tuple[bytes, bytes]:
+        return pack(self.method), self.packed
+
+    @cached_property
+    def prefixes(self) -> list[tuple[str, "Case"]]:
+        beginnings = islice(self.method.prefixes(pickle.loads(self.packed)), MAX_PREFIXES)
+        return [(where, Case(self.method, pack(arguments))) for where, arguments in beginnings]
+
+    def outcome(self, variant: Variant, question: Hashable = None) -> Outcome:
+        if variant not in self._answers:
+            self._answers[variant] = pickle.loads(self.stored[variant]) if self.stored else {}
+        answers = self._answers[variant]
+        if question not in answers:
+            if variant.recipe is None:
+                raise KeyError(f"`questions` left out {question!r}")
+            if len(answers) > MAX_REMEMBERED:
+                answers.clear()
+            answers[question] = self._work_out(variant.recipe, question)
+        return answers[question]
+
+    def oracle(self, variant: Variant) -> Oracle:
+        def ask(question: Hashable = None) -> Any:
+            outcome = self.outcome(variant, question)
+            if outcome.failure:
+                raise NoAnswer(outcome.failure)
+            return outcome.value
+
+        return ask
+
+    def validated(self, outcome: Outcome) -> Outcome:
+        """The outcome, or a failure if its value is not of the type that the driver returns."""
+        if outcome.failure is None and self.method.observation is not Any:
+            try:
+                msgspec.convert(outcome.value, self.method.observation)
+            except msgspec.ValidationError:
+                return Outcome(failure=Failure("unusable", "The function's result cannot be read."))
+        return outcome
+
+    def judge(self, seen: Any, reference: Variant) -> Fault | None:
+        return self.method.judge(self.arguments, seen, self.oracle(reference))
+
+    def catches(self, mistaken: Variant, reference: Variant) -> bool:
+        if mistaken not in self._caught:
+            outcome = self.validated(self.outcome(mistaken))
+            self._caught[mistaken] = bool(outcome.failure or self.judge(outcome.value, reference))
+        return self._caught[mistaken]
+
+    def _work_out(self, recipe: "Recipe", question: Hashable) -> Outcome:
+        fresh = pickle.loads(self.packed)
+        with np.errstate(all="ignore"):
+            if question is None:
+                return recipe.observe(lambda function: self.method.drive(function, fresh))
+            return recipe.observe(lambda function: self.method.answer(function, fresh, question))
+
+
+@dataclass(eq=False)
+class CheckKey:
+    title: str
+    points: float
+    cases: list[Case]
+    origin: str = ""
+
+
+@dataclass(eq=False)
+class ExerciseKey:
+    name: str
+    parameters: tuple[str, ...]
+    checks: list[CheckKey]
+    reference: Variant
+    mistakes: list[Variant]
+    pairs: dict[tuple[Variant, Variant], Variant | None] = field(default_factory=dict)
+
+    @property
+    def points(self) -> float:
+        return sum(check.points for check in self.checks)
+
+    def cases(self) -> Iterator[Case]:
+        for check in self.checks:
+            yield from check.cases
+
+
+AssignmentKey = dict[str, ExerciseKey]

@@ -1,0 +1,34 @@
+"""Pickling a case so that it opens with no reference at hand, under any version of numpy."""
+
+import io
+import pickle
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE
+
+
+class _PortablePickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return np.ndarray, (value.shape, value.dtype.str, bytearray(value.tobytes()))
+        if isinstance(value, np.generic):
+            item = value.item()
+            return type(item), (item,)
+        if isinstance(value, type | FunctionType):
+            if value.__module__.partition(".")[0] == STAFF_PACKAGE:
+                raise TypeError(
+                    f"{value.__qualname__} would go to students, so it must be defined at the top "
+                    f"level of a module in {PUBLIC_PACKAGE}/"
+                )
+        elif isinstance(value, np.random.Generator):
+            return np.random.default_rng, (int(value.integers(2**32)),)
+        return NotImplemented
+
+
+def pack(value: Any) -> bytes:
+    stream = io.BytesIO()
+    _PortablePickler(stream, protocol=5).dump(value)
+    return stream.getvalue()

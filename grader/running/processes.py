@@ -1,0 +1,236 @@
+"""Starting children: forked from one warm zygote on Linux, a new interpreter elsewhere."""
+
+import os
+import pickle
+import queue
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+
+from grader.confined.protocol import Rules, framed
+from grader.errors import GraderError
+
+CHUNK_BYTES = 1 << 18
+SEND_SECONDS = 60
+
+# All that a child learns of the environment: what Python and BLAS need in order to start.
+_KEPT_VARIABLES = (
+    "LD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "SYSTEMROOT",
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+)
+_ONE_THREAD = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+class RunnerFault(GraderError):
+    """A process failed through no doing of the student's."""
+
+
+class Process(Protocol):
+    pid: int
+
+    def send(self, message: bytes) -> None: ...
+
+    def read(self, seconds: float) -> bytes | None:
+        """Some bytes; none at the end; None if the time passes first."""
+
+    def probe(self) -> None:
+        """Ask where the code is."""
+
+    def end(self) -> int:
+        """Stop it if it still runs, and return its exit code."""
+
+
+class Launcher(Protocol):
+    def warm(self, modules: Sequence[str]) -> None:
+        """Have these modules loaded in every later child."""
+
+    def launch(self, modules: Sequence[str]) -> Process:
+        """A new child, with these modules loaded for it alone."""
+
+    def close(self) -> None: ...
+
+
+def make_launcher(rules: Rules) -> Launcher:
+    # macOS has fork, but its system libraries are not safe to use after one.
+    return Zygote(rules) if sys.platform == "linux" and hasattr(os, "fork") else Spawner(rules)
+
+
+class Zygote:
+    def __init__(self, rules: Rules) -> None:
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = _start_python(
+                f"fork_children({theirs.fileno()})",
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+            )
+        self._control.send(pickle.dumps(rules))
+
+    def warm(self, modules: Sequence[str]) -> None:
+        with suppress(OSError):  # the next launch reports it
+            self._control.send(pickle.dumps(list(modules)))
+
+    def launch(self, modules: Sequence[str]) -> Process:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            try:
+                return _Forked(self.order(pickle.dumps(list(modules)), theirs.fileno()), ours, self)
+            except BaseException:
+                ours.close()
+                raise
+
+    def order(self, message: bytes, *descriptors: int) -> int:
+        try:
+            socket.send_fds(self._control, [message], descriptors)
+            answer: int = pickle.loads(self._control.recv(CHUNK_BYTES))
+        except (OSError, EOFError) as error:
+            raise RunnerFault("The process that starts students' code has ended.") from error
+        return answer
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.kill()  # its child, if any, dies with it
+        self._process.wait()
+
+
+class _Forked:
+    def __init__(self, pid: int, line: socket.socket, zygote: Zygote) -> None:
+        self.pid = pid
+        self._line = line
+        self._zygote = zygote
+
+    def send(self, message: bytes) -> None:
+        self._line.settimeout(SEND_SECONDS)
+        with suppress(OSError):  # reading will find that it has ended
+            self._line.sendall(framed(message))
+
+    def read(self, seconds: float) -> bytes | None:
+        self._line.settimeout(seconds)
+        try:
+            return self._line.recv(CHUNK_BYTES)
+        except TimeoutError:
+            return None
+        except OSError:
+            return b""
+
+    def probe(self) -> None:
+        with suppress(OSError):
+            os.kill(self.pid, signal.SIGUSR1)
+
+    def end(self) -> int:
+        with self._line:
+            return self._zygote.order(b"!")
+
+
+class Spawner:
+    """Keeps the first interpreter starting in the background while the key loads."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._warm: list[str] = []
+        self._spare: _Spawned | None = _Spawned()
+
+    def warm(self, modules: Sequence[str]) -> None:
+        self._warm += modules
+
+    def launch(self, modules: Sequence[str]) -> Process:
+        process, self._spare = self._spare or _Spawned(), None
+        process.send(pickle.dumps((self._rules, [*self._warm, *modules])))
+        return process
+
+    def close(self) -> None:
+        if self._spare:
+            self._spare.end()
+
+
+class _Spawned:
+    def __init__(self) -> None:
+        self._process = _start_python("be_child()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.pid = self._process.pid
+        # Windows cannot wait on a pipe with a time limit, so a thread does the waiting.
+        self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
+        self._reader = threading.Thread(target=self._pump, daemon=True)
+        self._reader.start()
+
+    def send(self, message: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.write(framed(message))
+            self._process.stdin.flush()
+
+    def read(self, seconds: float) -> bytes | None:
+        try:
+            return self._chunks.get(timeout=seconds)
+        except queue.Empty:
+            return None
+
+    def probe(self) -> None:
+        self.send(b"")
+
+    def end(self) -> int:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()  # it leaves by itself, unless it is stuck in compiled code
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(0.2)
+        _kill_tree(self._process)
+        while not self._chunks.empty():
+            self._chunks.get()
+        return self._process.wait()
+
+    def _pump(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as stream:
+            while chunk := os.read(stream.fileno(), CHUNK_BYTES):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+
+def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
+    """In a Windows virtual environment, python.exe only launches the real interpreter."""
+    if process.poll() is None:
+        import psutil
+
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children():
+                child.kill()
+        process.kill()
+
+
+def _start_python(call: str, **streams: Any) -> "subprocess.Popen[bytes]":
+    # The current folder may be a student's, with a random.py or numpy.py in it.
+    here = Path.cwd()
+    path = [entry for entry in sys.path if Path(entry).is_absolute() and Path(entry) != here]
+    path.append(str(Path(__file__).parents[2]))
+    kept = (*_KEPT_VARIABLES, "PATH") if sys.platform == "win32" else _KEPT_VARIABLES
+    environment = {name: os.environ[name] for name in kept if name in os.environ}
+    environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
+    program = (
+        f"import sys; sys.path[:] = {path!a}; from grader.confined import zygote\n"
+        f"try: zygote.{call}\n"
+        "except (ConnectionError, EOFError): pass"
+    )
+    return subprocess.Popen(
+        [sys.executable, "-s", "-c", program],
+        env=environment,
+        cwd=here.anchor,
+        # Ctrl-C is for the grader, which then ends its children.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        **streams,
+    )

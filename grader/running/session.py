@@ -1,0 +1,142 @@
+"""Listening to one child, within limits of time and size. Nothing that it says is trusted."""
+
+import signal
+import time
+from contextlib import suppress
+
+import msgspec
+
+from grader.confined.protocol import HEADER, Failure, Reply, Stuck
+from grader.limits import MB, Limits
+from grader.running.processes import Process, RunnerFault
+
+POLL_SECONDS = 0.05
+PROBE_SECONDS = 0.3
+# Time on the clock, as a multiple of the CPU limit, for what counts neither as CPU nor as idle.
+WALL_FACTOR = 100
+BYTES_PER_ITEM = 64
+KILLED = -9
+
+_DECODER: "msgspec.json.Decoder[Reply]" = msgspec.json.Decoder(Reply)
+
+
+class Ended(Exception):
+    """The child can give no more replies."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+def decode(message: bytes) -> Reply:
+    try:
+        return _DECODER.decode(message)
+    except (ValueError, msgspec.MsgspecError, RecursionError):
+        raise Ended(Failure("crash", "The code wrote into the grader's line to it.")) from None
+
+
+class Session:
+    def __init__(self, process: Process, limits: Limits) -> None:
+        self.process = process
+        self._limits = limits
+        self._buffer = bytearray()
+        self._exit_code: int | None = None
+        self._max_bytes = int(limits.answer_items * BYTES_PER_ITEM + 6 * limits.source_mb * MB)
+        self._cpu_used = 0.0  # as last measured
+        self._measured_at = time.monotonic()
+        self._idle = 0.0
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self._clock_started = time.monotonic()
+        self._cpu_at_start: float | None = None
+
+    def receive(self, cpu_seconds: float, total_seconds: float) -> Reply:
+        """The next reply, within CPU limits that count from `restart_clock` and from the start."""
+        while True:
+            # Most children are done before they are first measured.
+            if time.monotonic() - self._measured_at >= POLL_SECONDS:
+                self._enforce(cpu_seconds, total_seconds)
+            if (reply := self._next_reply()) is not None:
+                return reply
+            chunk = self.process.read(POLL_SECONDS)
+            if chunk == b"":
+                raise Ended(self._death())
+            self._buffer += chunk or b""
+
+    def end(self) -> int:
+        if self._exit_code is None:
+            self._exit_code = KILLED
+            self._exit_code = self.process.end()
+        return self._exit_code
+
+    def _next_reply(self) -> Reply | None:
+        if len(self._buffer) < HEADER.size:
+            return None
+        end = HEADER.size + HEADER.unpack_from(self._buffer)[0]
+        if end > self._max_bytes:
+            raise Ended(Failure("unusable", "The function returned a value that is too large."))
+        if len(self._buffer) < end:
+            return None
+        message = bytes(self._buffer[HEADER.size : end])
+        del self._buffer[:end]
+        return decode(message)
+
+    def _enforce(self, cpu_seconds: float, total_seconds: float) -> None:
+        import psutil
+
+        now = time.monotonic()
+        # If the grader itself was kept waiting, that says nothing about the child.
+        elapsed, self._measured_at = min(now - self._measured_at, 4 * POLL_SECONDS), now
+        try:
+            child = psutil.Process(self.process.pid)
+            if psutil.WINDOWS:
+                child = [child, *child.children()][-1]
+            with child.oneshot():
+                used, memory = sum(child.cpu_times()[:2]), child.memory_info().rss
+                runnable = psutil.LINUX and child.status() != psutil.STATUS_SLEEPING
+        except psutil.Error:
+            return  # reading will find that it has ended
+        if used == self._cpu_used and not runnable:
+            self._idle += elapsed
+        self._cpu_used = used
+        if self._cpu_at_start is None:
+            self._cpu_at_start = used
+        limits = self._limits
+        overdue = now - self._clock_started > WALL_FACTOR * cpu_seconds + limits.idle_seconds
+        if used - self._cpu_at_start > cpu_seconds or overdue:
+            raise self._timed_out(limits.call_seconds)
+        if used > total_seconds:
+            raise self._timed_out(total_seconds)
+        if self._idle > limits.idle_seconds:
+            message = f"The code was stopped after waiting for {limits.idle_seconds:g} seconds."
+            raise Ended(Failure("timeout", message, traceback=self._where()))
+        # On Linux the kernel holds the limit; the margin is for Python and the packages.
+        if not psutil.LINUX and memory > (limits.memory_mb + 200) * MB:
+            raise Ended(Failure("memory", "The code ran out of memory.", traceback=self._where()))
+
+    def _timed_out(self, limit: float) -> Ended:
+        message = (
+            f"The code was stopped at its time limit, {limit:g} seconds of computing. Look for a "
+            "loop that never ends."
+        )
+        return Ended(Failure("timeout", message, traceback=self._where()))
+
+    def _where(self) -> str:
+        self.process.probe()
+        deadline = time.monotonic() + PROBE_SECONDS
+        with suppress(Ended):
+            while time.monotonic() < deadline:
+                reply = self._next_reply()
+                if isinstance(reply, Stuck):
+                    return reply.traceback
+                if reply is None:
+                    self._buffer += self.process.read(POLL_SECONDS) or b""
+        return ""
+
+    def _death(self) -> Failure:
+        code = self.end()
+        if code == KILLED:
+            raise RunnerFault("The process that ran the code was killed from outside.")
+        if code < 0:
+            return Failure("crash", f"The code crashed Python ({signal.strsignal(-code)}).")
+        return Failure("crash", "The code ended its own process (exit or os._exit) or crashed it.")

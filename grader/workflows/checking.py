@@ -1,0 +1,97 @@
+"""`grader check`: one's own work, on the practice key."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.course.layout import Course, find_course, installed_course
+from grader.errors import UsageError
+from grader.grading.candidates import candidates
+from grader.intake.files import read_path
+from grader.results import Result
+from grader.running.runner import Runner
+from grader.work import Work
+
+if TYPE_CHECKING:
+    from grader.grading.submission import Grader
+
+
+def locate(path: Path | None, course_folder: Path | None) -> tuple[Course, Path]:
+    """The course, and the work that `check` grades."""
+    if path is not None:
+        return find_course(course_folder, work=path if path.is_dir() else path.parent), path
+    here = Path.cwd()
+    course = find_course(course_folder)
+    if course.root != here.resolve():
+        return course, here
+    # A folder with answers at its top is a student's, even if it looks like a course as well.
+    names = {*course.functions, *installed_course().functions}
+    if any(file.stem.lower() in names for file in here.glob("*.*")):
+        return find_course(course_folder, work=here), here
+    return course, course.public
+
+
+class Checker:
+    """Keeps the runner and the key warm, to check one place any number of times."""
+
+    def __init__(
+        self,
+        path: Path | None = None,
+        assignments: Sequence[str] = (),
+        exercises: Sequence[str] = (),
+        course: Path | None = None,
+    ) -> None:
+        self.course, self.path = locate(path, course)
+        self._assignments = self.course.select(assignments, exercises)
+        self._exercises = tuple(exercises)
+        self._runner = Runner(self.course)
+        self._grader: Grader | None = None
+
+    def __enter__(self) -> "Checker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._runner.close()
+
+    @property
+    def grader(self) -> "Grader":
+        if self._grader is None:
+            # Imported late, so that numpy loads here and in the runner at the same time.
+            from grader.grading.submission import Grader
+            from grader.key.keys import Keys
+
+            self._grader = Grader(Keys(self.course), self._runner)
+        return self._grader
+
+    def check(self) -> Result:
+        work = read_path(self.path, self.course.settings.limits)
+        found = candidates(self.course, work)
+        names = self._assignments or list(found)
+        if not any(name in found for name in names):
+            raise UsageError(self._nothing_found(work))
+        self._runner.anticipate({p: work.files[p] for name in names for p in found.get(name, ())})
+        for name in self._exercises:
+            if not any(name in self.grader.keys.practice(assignment) for assignment in names):
+                raise UsageError(f"{name} is a helper of the reference, not an exercise.")
+        folder = self.path.resolve() if self.path.is_dir() else self.path.resolve().parent
+        return self.grader.grade(_storable(folder.name), work, names, self._exercises)
+
+    def _nothing_found(self, work: Work) -> str:
+        expected = ", ".join(f"{name}.py" for name in self._assignments or self.course.functions)
+        refusals = [note.message for note in work.notes if note.kind == "unreadable"]
+        advice = refusals[0] if refusals else f"Give the file or folder that holds it ({expected})."
+        return f"There is no work on {self.course.title} in {self.path}. {advice}"
+
+
+def check_path(
+    path: Path | None = None,
+    assignments: Sequence[str] = (),
+    exercises: Sequence[str] = (),
+    course: Path | None = None,
+) -> Result:
+    with Checker(path, assignments, exercises, course) as checker:
+        return checker.check()
+
+
+def _storable(name: str) -> str:
+    return name.encode(errors="replace").decode()

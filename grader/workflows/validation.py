@@ -1,0 +1,195 @@
+"""`grader validate`: testing the tests, through the pipeline that grades students."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from grader.confined.protocol import Outcome
+from grader.course.importing import blaming_author
+from grader.course.layout import Course
+from grader.course.solution import Solution
+from grader.grading.diagnosis import WRONG_SIGNATURE
+from grader.grading.submission import Grader
+from grader.intake.files import read_path
+from grader.key.building import PRACTICE_SEED, Assignment
+from grader.key.keys import Keys, UncaughtMistakes
+from grader.key.model import ExerciseKey, Variant
+from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, close
+from grader.results import ExerciseResult
+from grader.running.runner import Runner
+from grader.work import Work
+from grader.workflows.pool import process_pool
+from grader.workflows.stubs import is_up_to_date, stub_path, stub_text
+
+MAX_FIXED_SHARE = 0.2
+_OF_FORM = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
+
+
+@dataclass
+class Findings:
+    problems: list[str] = field(default_factory=list)  # these fail the validation
+    remarks: list[str] = field(default_factory=list)
+    exercises: int = 0
+    right_solutions: int = 0
+    mistakes: int = 0
+
+
+def validate(
+    course: Course, assignments: Sequence[str] = (), exercises: Sequence[str] = (), seeds: int = 1
+) -> Iterator[tuple[str, Findings]]:
+    """Each assignment's findings, under the practice key and `seeds` secret-like ones."""
+    course.require_staff("validate")
+    names = course.select(assignments, exercises) or list(course.functions)
+    all_seeds = [PRACTICE_SEED, *(f"validation {number}" for number in range(1, seeds + 1))]
+    with process_pool() as pool:
+        runs = {
+            name: [
+                pool.submit(_validate, course, name, tuple(exercises), seed) for seed in all_seeds
+            ]
+            for name in names
+        }
+        for name, futures in runs.items():
+            findings, *others = (future.result() for future in futures)
+            seen_under = defaultdict(list)
+            for seed, found in zip(all_seeds, (findings, *others), strict=True):
+                for problem in dict.fromkeys(found.problems):
+                    seen_under[problem].append(seed)
+            findings.problems = [
+                problem
+                if under == all_seeds
+                else f"{problem} (keys: {', '.join(under[:3])}{', ...' * (len(under) > 3)})"
+                for problem, under in seen_under.items()
+            ]
+            yield name, findings
+
+
+def _validate(course: Course, name: str, only: tuple[str, ...], seed: str) -> Findings:
+    with Runner(course) as runner:
+        return _Validation(Grader(Keys(course, seed), runner), name, only).run()
+
+
+class _Validation:
+    def __init__(self, grader: Grader, name: str, only: tuple[str, ...]) -> None:
+        self._grader = grader
+        self._course = grader.course
+        self._assignment = Assignment(grader.course, name)
+        self._name = name
+        self._only = only
+        self._found = Findings()
+        self._reference = {
+            f"{other}.py": Solution(grader.course.staff / f"{other}.py").as_submission({}).encode()
+            for other in grader.course.functions
+        }
+
+    def run(self) -> Findings:
+        try:
+            key = self._grader.keys.scoring(self._name)
+        except UncaughtMistakes as error:
+            return Findings(problems=[f"{mistake} earns full marks" for mistake in error.mistakes])
+        exercises = [e for e in key.values() if not self._only or e.name in self._only]
+        self._found.exercises = len(exercises)
+        self._try_right_solutions()
+        self._try_stub()
+        self._compare_hints(exercises)
+        for exercise in exercises:
+            for mistake in exercise.mistakes:
+                self._try_mistake(exercise, mistake)
+            if not self._grader.keys.is_secret:
+                with blaming_author(self._course):
+                    self._found.remarks += self._weaknesses(exercise)
+        return self._found
+
+    def _grade(self, work: Work, only: Sequence[str]) -> list[ExerciseResult]:
+        return list(self._grader.grade("", work, [self._name], only).exercises())
+
+    def _with_file(self, text: str) -> Work:
+        file = f"{self._name}.py"
+        return Work(self._reference | {file: text.encode()}, chosen=file)
+
+    def _try_right_solutions(self) -> None:
+        works = {"the reference": Work(self._reference)}
+        for folder in sorted((self._course.staff / "solutions").glob("*/")):
+            if (folder / f"{self._name}.py").is_file():
+                works[f"the solution {folder.name}"] = read_path(
+                    folder, self._course.settings.limits
+                )
+        self._found.right_solutions = len(works)
+        for label, work in works.items():
+            for result in self._grade(work, self._only):
+                if result.status != "passed" or result.diagnosis:
+                    self._found.problems.append(
+                        f"{label} loses points in {result.name}: {_why(result)}"
+                    )
+
+    def _try_stub(self) -> None:
+        if not is_up_to_date(self._assignment):
+            self._found.problems.append(
+                f"{stub_path(self._assignment)} is stale: run `grader stubs`"
+            )
+        for result in self._grade(self._with_file(stub_text(self._assignment)), self._only):
+            if result.status != "not_started":
+                self._found.problems.append(f"the stub of {result.name} counts as {result.status}")
+
+    def _compare_hints(self, exercises: list[ExerciseKey]) -> None:
+        hints: dict[str, str] = {}
+        for mistake in (mistake for exercise in exercises for mistake in exercise.mistakes):
+            (diagnosis,) = mistake.diagnoses
+            if hints.setdefault(diagnosis.id, diagnosis.hint) != diagnosis.hint:
+                self._found.problems.append(
+                    f"{mistake} has another hint than that id has elsewhere"
+                )
+
+    def _try_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
+        assert mistake.recipe
+        self._found.mistakes += 1
+        _ = mistake.recipe.function  # an edit that does not compile is the author's to hear of
+        text = self._assignment.solution.as_submission(mistake.recipe.sources)
+        (result,) = self._grade(self._with_file(text), [exercise.name])
+        named = [diagnosis for diagnosis in result.diagnosis if diagnosis not in _OF_FORM]
+        if result.status == "passed":
+            self._found.problems.append(f"{mistake} earns full marks")
+        elif named and named != list(mistake.diagnoses):
+            self._found.problems.append(f"{mistake} is named {' + '.join(d.id for d in named)}")
+        elif not named and not set(mistake.diagnoses) <= set(result.diagnosis):
+            twins = sorted({other.diagnoses[0].id for other in _twins(exercise, mistake)})
+            cause = (
+                f"cannot be told from {', '.join(twins)}"
+                if twins
+                else f"is not named: {_why(result)}"
+            )
+            self._found.problems.append(f"{mistake} {cause}")
+
+    def _weaknesses(self, exercise: ExerciseKey) -> Iterator[str]:
+        redrawn = self._assignment.key("another seed")[exercise.name]
+        fixed = 0.0
+        for check, other in zip(exercise.checks, redrawn.checks, strict=True):
+            if [case.packed for case in check.cases] == [case.packed for case in other.cases]:
+                fixed += check.points
+            catches = (
+                c.catches(m, exercise.reference) for c in check.cases for m in exercise.mistakes
+            )
+            if exercise.mistakes and not any(catches):
+                yield f"{check.origin}: this check catches no known mistake of {exercise.name}"
+        if fixed > MAX_FIXED_SHARE * exercise.points:
+            yield (
+                f"{fixed:g} of the {exercise.points:g} points of {exercise.name} are for cases that "
+                "never change, so students can earn them by rote: draw more from `rng`"
+            )
+
+
+def _twins(exercise: ExerciseKey, mistake: Variant) -> Iterator[Variant]:
+    """Mistakes of another name that act like this one on every case."""
+    for other in exercise.mistakes:
+        if other.diagnoses != mistake.diagnoses and all(
+            _alike(case.outcome(mistake), case.outcome(other)) for case in exercise.cases()
+        ):
+            yield other
+
+
+def _alike(first: Outcome, second: Outcome) -> bool:
+    return first.failure == second.failure and close(first.value, second.value)
+
+
+def _why(result: ExerciseResult) -> str:
+    lost = [check for check in result.checks if check.status != "passed"]
+    return f"{lost[0].status} in {lost[0].title!r}. {lost[0].message}" if lost else "a diagnosis"
