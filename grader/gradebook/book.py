@@ -3,16 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from grader.errors import UsageError
-from grader.gradebook import feedback_zip, lateness, table, upload
+from grader.gradebook import feedback_zip, table, upload
 from grader.gradebook.identity import Directory
+from grader.gradebook.lateness import Deadlines
 from grader.gradebook.memory import Memory
 from grader.gradebook.overrides import HEADER, Entry, read_overrides
 from grader.gradebook.policy import Policy, Terms, read_policy
@@ -21,9 +20,6 @@ from grader.gradebook.wording import listed
 from grader.results import AssignmentResult, ExerciseResult, Lateness, Override, Result
 from grader.storage import write_whole
 from grader.work import Platform, Submission
-
-if TYPE_CHECKING:
-    from grader.gradebook.moments import WorksheetDates
 
 DECIMALS = 6  # enough to keep every real difference, and none of floating point's noise
 
@@ -60,6 +56,7 @@ class Gradebook:
             self._protect_roster(self._roster)
             self.attention += self._roster.attention
         self._policy = self._read_policy(self._memory.recall(out, "policy", policy, self.attention))
+        self._deadlines = Deadlines(self._policy, self._roster, self._memory.flag_deadlines)
         self._overrides: dict[tuple[str, str, str], Entry] = {}
         self._read_overrides(self._memory.recall(out, "overrides", overrides, self.attention))
 
@@ -93,7 +90,7 @@ class Gradebook:
         for assignment in result.assignments:
             if assignment.lateness:
                 status["late"] = status.get("late") or assignment.lateness.status == "late"
-                if doubt := self._verdict(assignment, submission).doubt:
+                if doubt := self._deadlines.verdict(assignment.name, submission).doubt:
                     self._doubts[doubt].add(student)
             for exercise in assignment.exercises if self._overrides else ():
                 if entry := self._overrides.get((student, assignment.name, exercise.name)):
@@ -228,7 +225,7 @@ class Gradebook:
         terms = self._policy.terms[assignment.name]
         record = None
         if terms.deadline and assignment.file is not None:
-            verdict = self._verdict(assignment, submission)
+            verdict = self._deadlines.verdict(assignment.name, submission)
             record = Lateness(
                 status=verdict.status,
                 deadline=terms.extensions.get(submission.student, terms.deadline),
@@ -257,30 +254,6 @@ class Gradebook:
         return replace(
             exercise, score=score if entry.score is None else entry.score, override=override
         )
-
-    @cached_property
-    def _dates(self) -> "WorksheetDates":
-        from grader.gradebook.moments import WorksheetDates
-
-        return WorksheetDates()
-
-    def _submitted_at(self, submission: Submission) -> datetime | None:
-        if submission.submitted_at or not self._roster:
-            return submission.submitted_at
-        column = self._roster.layout.submitted_at
-        cells = (self._roster.cell(person, column) for person in self._members(submission))
-        return next(filter(None, (self._dates.read(cell) for cell in cells if cell)), None)
-
-    def _verdict(self, assignment: AssignmentResult, submission: Submission) -> lateness.Verdict:
-        terms = self._policy.terms[assignment.name]
-        assert terms.deadline is not None
-        deadline = terms.extensions.get(submission.student, terms.deadline)
-        if moment := self._submitted_at(submission):
-            return lateness.by_time(terms, deadline, moment, self._policy.zone)
-        if submission.late is None:
-            return lateness.Verdict("unknown", doubt=lateness.NO_RECORD)
-        first = self._memory.flag_deadlines.setdefault(assignment.name, terms.deadline)
-        return lateness.by_flag(terms, deadline, submission.late, terms.canvas_deadline or first)
 
     def _review(self, graded: list[str]) -> None:
         """Say what can only be known once every result is in."""

@@ -1,12 +1,16 @@
 """Comparing the platform's record of a submission with the student's deadline."""
 
 import math
+from collections.abc import Callable
 from datetime import datetime, timedelta, tzinfo
+from functools import cache, cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from grader.gradebook.policy import Terms
+from grader.gradebook.policy import Policy, Terms
+from grader.gradebook.roster import Roster
+from grader.work import Submission
 
 NO_RECORD = (
     "The platform's record gives no time that can be read (Moodle's is in the grading worksheet, "
@@ -38,7 +42,41 @@ class Verdict(Struct, frozen=True):
     doubt: str = ""  # what the instructor should know
 
 
-def by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | None) -> Verdict:
+class Deadlines:
+    def __init__(
+        self, policy: Policy, roster: Roster | None, flag_deadlines: dict[str, datetime]
+    ) -> None:
+        """`flag_deadlines` gains each assignment's deadline when a late mark is first judged."""
+        self._policy, self._roster, self._flag_deadlines = policy, roster, flag_deadlines
+
+    def verdict(self, assignment: str, submission: Submission) -> Verdict:
+        terms = self._policy.terms[assignment]
+        assert terms.deadline is not None
+        deadline = terms.extensions.get(submission.student, terms.deadline)
+        if moment := submission.submitted_at or self._time_on_roster(submission.student):
+            return _by_time(terms, deadline, moment, self._policy.zone)
+        if submission.late is None:
+            return Verdict("unknown", doubt=NO_RECORD)
+        first = self._flag_deadlines.setdefault(assignment, terms.deadline)
+        return _by_flag(terms, deadline, submission.late, terms.canvas_deadline or first)
+
+    def _time_on_roster(self, student: str) -> datetime | None:
+        roster = self._roster
+        if roster is None:
+            return None
+        cells = (
+            roster.cell(p, roster.layout.submitted_at) for p in roster.members.get(student, [])
+        )
+        return next(filter(None, (self._read_date(cell) for cell in cells if cell)), None)
+
+    @cached_property
+    def _read_date(self) -> Callable[[str], datetime | None]:
+        from grader.gradebook.moments import WorksheetDates
+
+        return cache(WorksheetDates().read)
+
+
+def _by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | None) -> Verdict:
     if moment.tzinfo is None:
         if zone is None:
             return Verdict("unknown", submitted_at=moment, doubt=NO_ZONE)
@@ -55,7 +93,7 @@ def by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | N
     return Verdict("late", terms.late.share(days), moment)
 
 
-def by_flag(terms: Terms, deadline: datetime, late: bool, flag_deadline: datetime) -> Verdict:
+def _by_flag(terms: Terms, deadline: datetime, late: bool, flag_deadline: datetime) -> Verdict:
     """Judge by a mark that says only on which side of `flag_deadline` the work came."""
     if not late:
         kept = deadline >= flag_deadline

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -21,23 +22,22 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECAS
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 # What spreadsheets and editors save in. Rarer code pages only add wrong guesses on short files.
 _ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp1253"),
-    *("cp1254", "cp1255", "cp1256", "cp1257", "cp932", "gb18030", "cp949", "cp950", "mac_roman"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"),
+    *(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)),
+    *("gb18030", "big5"),
 ]
 
 
 class Form(Struct, frozen=True):
     """How a table is spelled on disk."""
 
-    encoding: str = "utf_8"
-    bom: bool = False
+    encoding: str = "utf-8"
     separator: str = ","
     line_end: str = "\r\n"
     quote_all: bool = False
 
     def encode(self, rows: Iterable[Sequence[str]]) -> bytes:
         text = io.StringIO()
-        text.write("\ufeff" * self.bom)
         csv.writer(
             text,
             delimiter=self.separator,
@@ -64,9 +64,9 @@ class Sheet(Struct):
         return UsageError(f"{self.path}, row {self.numbers[row]}: {message}")
 
 
-def read_text(path: Path) -> tuple[str, Form]:
+def read_text(path: Path) -> tuple[str, str]:
     """The text of an instructor's file, and its encoding."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     try:
         content = path.read_bytes()
@@ -77,21 +77,23 @@ def read_text(path: Path) -> tuple[str, Form]:
             f"{path} is a workbook or an archive, not a text file. "
             'In a spreadsheet, use Save As and choose "CSV UTF-8".'
         )
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None:
-        raise UsageError(f"{path} is not text in any usual encoding. Save it as UTF-8.")
-    # Python's "utf_16" would write a second byte-order mark.
-    encoding = "utf_16_le" if match.encoding == "utf_16" else match.encoding
-    return str(match).lstrip("\ufeff"), Form(encoding, match.bom)
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    encoding = found["encoding"]
+    if encoding is not None:
+        with suppress(UnicodeError):  # a byte-order mark is believed, whatever follows it
+            return content.decode(encoding), encoding
+    raise UsageError(f"{path} is not text in any usual encoding. Save it as UTF-8.")
 
 
 def read_sheet(path: Path, find_header: Callable[[Rows], int | None], advice: str) -> Sheet:
     """Read a table. `find_header` picks the header among the top rows, if it is there."""
-    text, form = read_text(path)
+    text, encoding = read_text(path)
     declared = re.match(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE)
     text = text[declared.end() if declared else 0 :].replace("\0", "")
     if not text.strip():
-        return Sheet(path, form, [], [], [], 0)
+        return Sheet(path, Form(), [], [], [], 0)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # Moodle's cells hold essays
     separators = sorted(",;\t", key=lambda mark: _regularity(text, mark), reverse=True)
     for separator in declared[1] if declared else separators:
@@ -109,7 +111,7 @@ def read_sheet(path: Path, find_header: Callable[[Rows], int | None], advice: st
         }
         quote_all = separator.join(f'"{cell}"' for cell in header) in text
         line_end = "\r\n" if "\r\n" in text else "\n"
-        form = Form(form.encoding, form.bom, separator, line_end, quote_all)
+        form = Form(encoding, separator, line_end, quote_all)
         sheet = Sheet(path, form, header, list(body.values()), list(body), start + 1)
         _check_shape(sheet, text, spaced)
         return sheet

@@ -196,6 +196,21 @@ def test_plain_rosters_as_people_save_them(desk, roster):
     assert [row["name"] for row in desk.rows.values()] == ["Ada Example", "Bo Sample", "Cy Muster"]
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José Núñez", "cp1252"),
+        ("Søren Åberg", "cp1252"),
+        ("Ayşe Yılmaz", "cp1254"),
+        ("Иван Петров", "cp1251"),
+        ("Lafi ✅", "utf-8"),
+    ],
+)
+def test_names_survive_excels_encodings(desk, name, encoding):
+    desk.run("plain", plain("ada"), roster=f"id,name\nada,{name}\n".encode(encoding))
+    assert desk.rows["ada"]["name"] == name
+
+
 def test_a_bare_list_of_ids_is_a_roster(desk):
     assert desk.run("plain", plain("101"), roster="7\n101\n") == {"101": "10", "7": "0"}
 
