@@ -216,3 +216,18 @@ BOOTSTRAP_DISCOUNT = mistake(
     "The estimate that closes the return has the wrong discount. It lies as many steps ahead as "
     "there are rewards before it, and each of those steps costs a factor γ.",
 )
+DISCOUNT_NOT_COMPOUNDED = mistake(
+    "discount-not-compounded",
+    "The rewards have the wrong powers of γ. The first counts in full, and each later one is "
+    "worth γ times as much as the one before it.",
+)
+NO_BOOTSTRAP = mistake(
+    "no-bootstrap",
+    "The return stops with its last reward. It should be closed by the estimate for where "
+    "that step led, which stands for all the rewards that it does not wait for.",
+)
+K_IGNORED = mistake(
+    "k-ignored",
+    "The number of rewards does not follow k. The return holds the first k of them, and "
+    "fewer only when the episode ends first.",
+)
