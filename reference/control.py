@@ -10,7 +10,8 @@ Every learner follows these rules:
 
 - It starts from `q`, plays exactly `n_episodes` episodes and returns the table. You may change
   `q` in place.
-- `alpha` and `epsilon` are numbers, and stay as they are for the whole call.
+- `alpha` and `epsilon` are numbers, and stay as they are for the whole call. `gamma` and
+  `epsilon` run from 0 to 1 inclusive.
 - Every action, an episode's first too, is picked ε-greedily from the table as it stands at that
   moment. Break ties as you like.
 - An episode ends on `terminated` or on `truncated`. A truncated episode was cut off, not

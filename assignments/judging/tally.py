@@ -1,0 +1,111 @@
+"""Counting the actions picked from rows that never change, and comparing such counts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from assignments.common import Array
+from assignments.judging.binomial import likely_range
+from grader.methods.base import UNLIKE
+from grader.methods.compare import Fault
+
+MAX_COUNTED_ACTIONS = 8  # with more, each action is too rare for its count to say anything
+MAX_DEVIATIONS = 5.5  # two counts further apart, in standard errors, come from different rules
+
+
+class Count(NamedTuple):
+    """Under ε-greedy picking, `hits` is binomial with these `trials` and this `chance`."""
+
+    what: str  # with a place for the hits and one for the trials
+    hits: int
+    trials: int
+    chance: float
+
+    @property
+    def fits(self) -> bool:
+        least, most = likely_range(self.trials, self.chance)
+        return least <= self.hits <= most
+
+    def fault(self, epsilon: float) -> Fault:
+        least, most = likely_range(self.trials, self.chance)
+        about = f"about {self.trials * self.chance:.0f} (chance allows {least} to {most})"
+        message = f"With ε = {epsilon:g}, {self.what.format(self.hits, self.trials)}."
+        return Fault(message, least if least == most else about, self.hits)
+
+    def deviations(self, other: "Count") -> float:
+        """The two-sample z statistic."""
+        pooled = (self.hits + other.hits) / (self.trials + other.trials)
+        if pooled in (0, 1):
+            return 0
+        variance = pooled * (1 - pooled) * (1 / self.trials + 1 / other.trials)
+        return float(abs(self.hits / self.trials - other.hits / other.trials) / variance**0.5)
+
+
+@dataclass(frozen=True)
+class Tally:
+    epsilon: float
+    counts: list[Count]
+    all_greedy: bool
+    repeats: bool  # whether every pass through the script makes the same picks
+
+    def fault(self) -> Fault | None:
+        return next((count.fault(self.epsilon) for count in self.counts if not count.fits), None)
+
+    def distance(self, mistaken: "Tally") -> float:
+        """How unlike a known mistake's tally this one is."""
+        if all(count.fits for count in self.counts + mistaken.counts):
+            return 0
+        if self.epsilon > 0:
+            # What a reseeded source picks depends on the seed, so only the repeating itself can be
+            # compared. By luck, the pick that it repeats may be the greedy one.
+            if self.repeats and mistaken.repeats:
+                if not mistaken.all_greedy:
+                    return 0.1
+                return 0 if self.all_greedy else 4 * self.epsilon
+            if any(tally.repeats and not tally.all_greedy for tally in (self, mistaken)):
+                return UNLIKE
+        if len(self.counts) != len(mistaken.counts):
+            return UNLIKE
+        gaps = list(map(Count.deviations, self.counts, mistaken.counts))
+        return UNLIKE if max(gaps) > MAX_DEVIATIONS else sum(gap**2 for gap in gaps) / len(gaps)
+
+
+def tally(q: Array, states: Array, actions: Array, epsilon: float) -> Tally:
+    """Count `actions`, which has a row for each episode. `states` has the script's, which repeat.
+
+    Every row of `q` that is used must have the same number of best actions.
+    """
+    n_episodes, length = actions.shape
+    n_actions = q.shape[1]
+    is_best = q == q.max(axis=1, keepdims=True)
+    visited = states[np.arange(n_episodes) % len(states)]
+    greedy = is_best[visited, actions]
+    others = n_actions - int(is_best[states[0, 0]].sum())
+    chance = 1 - epsilon * others / n_actions
+
+    def best_in(words: str, picks: Array) -> Count:
+        what = f"the best action was picked in {{}} of {words}"
+        return Count(what, int(np.count_nonzero(picks)), picks.size, chance)
+
+    counts = []
+    if length > 1:
+        counts.append(best_in("the {} steps that begin an episode", greedy[:, 0]))
+        counts.append(best_in("the {} steps that do not begin an episode", greedy[:, 1:]))
+    counts.insert(0, best_in("{} picks", greedy))
+    if epsilon > 0:
+        counts.append(best_in("the first {} picks", greedy[: n_episodes // 2]))
+        counts.append(best_in("the last {} picks", greedy[n_episodes // 2 :]))
+        if length > 1:
+            what = "{} of {} episodes held nothing but best actions"
+            counts.append(Count(what, int(greedy.all(axis=1).sum()), n_episodes, chance**length))
+        for action in range(n_actions if n_actions <= MAX_COUNTED_ACTIONS else 0):
+            picks = actions[~is_best[visited, action]]
+            if picks.size:
+                what = f"action {action} was picked {{}} of the {{}} times that it was not the best"
+                hits = int(np.count_nonzero(picks == action))
+                counts.append(Count(what, hits, picks.size, epsilon / n_actions))
+
+    period = len(states)
+    same = (actions[period:] == actions[:-period]) | (greedy[period:] & greedy[:-period])
+    return Tally(epsilon, counts, bool(greedy.all()), bool(same.all()))

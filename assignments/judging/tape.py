@@ -1,0 +1,111 @@
+"""A scripted world, as a case holds it: the states follow the script, whatever the actions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from assignments.common import Array, Rng
+from grader.methods.base import Arguments, Breach
+from grader.methods.describe import describe
+
+MAX_SHOWN_REWARDS = 6
+UNREADABLE = "The record of the actions cannot be read."
+
+
+class Move(NamedTuple):
+    state: int
+    rewards: tuple[float, ...]  # one for each action
+    next_state: int
+    terminated: bool = False
+    truncated: bool = False
+
+    @property
+    def ends(self) -> bool:
+        return self.terminated or self.truncated
+
+    def __str__(self) -> str:
+        end = ", terminated" if self.terminated else ", truncated" if self.truncated else ""
+        return f"state {self.state} → {self.next_state}{end}"
+
+
+@dataclass(frozen=True)
+class Tape:
+    """Episodes that are played in order, and then again from the first."""
+
+    episodes: tuple[tuple[Move, ...], ...]
+
+    def moves(self, n_episodes: int) -> list[Move]:
+        return [move for episode in islice(cycle(self.episodes), n_episodes) for move in episode]
+
+    def __str__(self) -> str:
+        lines = ["a world that follows this script, whatever the actions:"]
+        for number, episode in enumerate(self.episodes, start=1):
+            for move in episode:
+                rewards = describe(list(move.rewards[:MAX_SHOWN_REWARDS]))
+                if len(move.rewards) > MAX_SHOWN_REWARDS:
+                    rewards = f"{rewards[:-1]}, ...]"
+                lines.append(f"episode {number}: {move}; the actions pay {rewards}")
+        return "\n".join(lines)
+
+
+class Lesson(NamedTuple):
+    """A learner's arguments, with a tape in place of the environment."""
+
+    tape: Tape
+    q: Array
+    n_episodes: int
+    alpha: float
+    gamma: float
+    epsilon: float
+    rng: Rng
+    extra: Arguments  # k or λ
+
+    @staticmethod
+    def of(case: Arguments) -> "Lesson":
+        return Lesson._make((*case[:7], case[7:]))
+
+    @property
+    def n_actions(self) -> int:
+        return int(self.q.shape[1])
+
+    @property
+    def moves(self) -> list[Move]:
+        return self.tape.moves(self.n_episodes)
+
+    def arguments(self, env: Any) -> Arguments:
+        settings = self.n_episodes, self.alpha, self.gamma, self.epsilon
+        return env, self.q.copy(), *settings, self.rng, *self.extra
+
+    def diary(self, actions: Sequence[int]) -> str:
+        """The steps that these actions make, one to a line."""
+        return "\n".join(
+            f"step {number}: action {action} pays {move.rewards[action]:g}, {move}"
+            for number, (move, action) in enumerate(zip(self.moves, actions, strict=False), start=1)
+        )
+
+
+def as_action(value: Any, n_actions: int) -> int:
+    """The action that `value` stands for. An int is returned as the very same object."""
+    if isinstance(value, np.integer):
+        value = int(value)
+    elif not isinstance(value, int):
+        if isinstance(value, np.generic | np.ndarray) and value.size == 1:
+            value = value.item()
+        if not (isinstance(value, int) or (isinstance(value, float) and value.is_integer())):
+            shown = f"{value:g}" if isinstance(value, float) else f"a {type(value).__name__}"
+            raise Breach("not-an-action", f"An action must be one integer, but this is {shown}.")
+        value = int(value)
+    if not 0 <= value < n_actions:
+        raise Breach(
+            "no-such-action", f"There is no action {value}: they run from 0 to {n_actions - 1}."
+        )
+    action: int = value
+    return action
+
+
+def all_actions(actions: Sequence[int], n_actions: int) -> bool:
+    """Whether a driver's report, which the code beside it can forge, holds only real actions."""
+    return set(actions) <= set(range(n_actions))

@@ -1,0 +1,74 @@
+"""Known mistakes in control.py. Those of the learners and of ε-greedy are in the files beside it."""
+
+from grader.authoring import edit, mistake
+from reference.control import q_from_experience
+from reference.mistakes import ideas, prediction
+from reference.mistakes.control_k_step import K_STEP_MISTAKES
+from reference.mistakes.control_loop import LOOP_MISTAKES
+from reference.mistakes.control_monte_carlo import MONTE_CARLO_MISTAKES
+from reference.mistakes.control_picks import PICK_MISTAKES
+from reference.mistakes.control_traces import TRACE_MISTAKES
+from reference.mistakes.control_updates import UPDATE_MISTAKES
+
+COUNT = "updates[state, action] += 1"
+SIZE = "1 / updates[state, action]"
+
+MISTAKES = [
+    *UPDATE_MISTAKES,
+    *LOOP_MISTAKES,
+    *PICK_MISTAKES,
+    *MONTE_CARLO_MISTAKES,
+    *K_STEP_MISTAKES,
+    *TRACE_MISTAKES,
+    mistake(
+        "counter-shared",
+        "Several state-action pairs share one count of updates. Each pair averages its own "
+        "targets, so each needs its own count.",
+        *(
+            edit(q_from_experience, (COUNT, f"updates[{shared}] += 1"))
+            for shared in (":", "state", ":, action")
+        ),
+    ),
+    mistake(
+        "counted-by-whole-experience",
+        "Updates are counted apart for each next state. All the updates of one state-action pair "
+        "share a count, wherever they led.",
+        edit(
+            q_from_experience,
+            ("np.zeros(q.shape)", "np.zeros((*q.shape, len(q)))"),
+            (COUNT, "updates[state, action, next_state] += 1"),
+            (SIZE, "1 / updates[state, action, next_state]"),
+        ),
+    ),
+    ideas.SCHEDULE_OFF_BY_ONE.made_by(
+        *(
+            edit(q_from_experience, (SIZE, f"1 / {count}"))
+            for count in (
+                "(updates[state, action] + 1)",
+                "(updates[state, action] - 1)",
+                "max(updates[state, action] - 1, 1)",
+            )
+        )
+    ),
+    prediction.steps_backwards.made_by(
+        edit(q_from_experience, ("in experiences:", "in experiences[::-1]:"))
+    ),
+    ideas.LAST_STEP_SKIPPED.made_by(
+        edit(q_from_experience, ("in experiences:", "in experiences[:-1]:"))
+    ),
+    mistake(
+        "experiences-taken-as-trajectory",
+        "One experience is taken to start where the last one ended. They need not follow on from "
+        "each other: each names its own state and its own next state.",
+        edit(
+            q_from_experience,
+            (COUNT, f"state, here = here, next_state\n{COUNT}"),
+            first="here = experiences[0].state",
+        ),
+        edit(
+            q_from_experience,
+            (COUNT, f"next_state = coming.pop(0) if coming else next_state\n{COUNT}"),
+            first="coming = [experience.state for experience in experiences[1:]]",
+        ),
+    ),
+]

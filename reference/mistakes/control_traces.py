@@ -1,0 +1,88 @@
+"""Known mistakes in the traces of SARSA(λ)."""
+
+from grader.authoring import Edit, edit, mistake
+from reference.control import sarsa_lambda
+from reference.mistakes import ideas, prediction
+from reference.mistakes.control_lines import Replacement, then
+
+FRESH = "traces = np.zeros(q.shape)"
+BUMP = "traces[state, action] += 1"
+UPDATE = "q += alpha * (target - q[state, action]) * traces"
+DECAY = "traces *= gamma * lam"
+KEPT = FRESH, "pass"
+OWN_UPDATE = "q[state, action] += alpha * (target - q[state, action]) * traces[state, action]"
+OWN_DECAY = DECAY, "traces[state, action] *= gamma * lam"
+MIX_UPS = "gamma, lam = lam, gamma", "gamma = lam", "lam = gamma", "lam = alpha", "lam = epsilon"
+
+
+def traced(*replacements: Replacement, first: str = "") -> Edit:
+    return edit(sarsa_lambda, *replacements, first=first)
+
+
+TRACE_MISTAKES = [
+    ideas.TRACES_NOT_RESET.made_by(
+        traced(KEPT, first=FRESH),
+        traced(KEPT, then(DECAY, "traces *= not terminated"), first=FRESH),
+    ),
+    ideas.ONLY_CURRENT_UPDATED.made_by(
+        traced(first="lam = 0"),
+        traced((UPDATE, OWN_UPDATE)),
+        traced((UPDATE, OWN_UPDATE), OWN_DECAY),
+        traced((UPDATE, "q[state] += alpha * (target - q[state, action]) * traces[state]")),
+    ),
+    ideas.REPLACING_TRACES.made_by(
+        traced((BUMP, "traces[state, action] = 1")),
+        traced((BUMP, "traces[state] = 0\ntraces[state, action] = 1")),
+    ),
+    ideas.DECAY_WITHOUT_GAMMA.made_by(traced((DECAY, "traces *= lam"))),
+    ideas.DECAY_WITHOUT_LAMBDA.made_by(traced((DECAY, "traces *= gamma"))),
+    prediction.traces_never_fade.made_by(traced((DECAY, "pass"))),
+    prediction.one_trace_fades.made_by(traced(OWN_DECAY)),
+    ideas.TRACE_ORDER.made_by(
+        traced((DECAY, "pass"), then(BUMP, DECAY)),
+        traced((BUMP, "pass"), then(UPDATE, BUMP)),
+        traced((BUMP, "pass"), then(DECAY, BUMP)),
+    ),
+    ideas.LAMBDA_HARD_CODED.made_by(
+        *(traced(first=f"lam = {lam}") for lam in (0.5, 0.7, 0.8, 0.9))
+    ),
+    ideas.PARAMETERS_MIXED_UP.made_by(
+        *(traced(first=mix_up) for mix_up in MIX_UPS),
+        traced(("float(reward) + gamma", "reward + lam")),
+        traced(("float(reward) + gamma", "reward + gamma * lam")),
+    ),
+    mistake(
+        "traces-per-state",
+        "A trace belongs to a state here, so actions that were not taken get credit too. Each "
+        "state-action pair has a trace of its own.",
+        traced((BUMP, "traces[state] += 1")),
+        traced(
+            (BUMP, "traces[state] += 1"),
+            (UPDATE, "q[:, action] += alpha * (target - q[state, action]) * traces[:, action]"),
+        ),
+    ),
+    mistake(
+        "traces-cut-on-exploring",
+        "The traces are wiped when the next action is not the best, as in Watkins's Q(λ). SARSA "
+        "values the policy that it follows, so its traces outlast an exploring step.",
+        traced(then(DECAY, "traces *= q[next_state, next_action] == q[next_state].max()")),
+        traced(
+            then(BUMP, "best = q[next_state].argmax()"),
+            then(DECAY, "traces *= next_action == best"),
+        ),
+    ),
+    mistake(
+        "error-for-each-pair",
+        "The error is worked out again for each pair that is updated. A step has one error, that "
+        "of the pair just taken and from before any update, and all pairs share it.",
+        traced((UPDATE, "q += alpha * (target - q) * traces")),
+        traced(
+            (
+                UPDATE,
+                "for pair in zip(*traces.nonzero()):\n"
+                "    error = reward + gamma * q[next_state, next_action] - q[state, action]\n"
+                "    q[pair] += alpha * error * traces[pair]",
+            )
+        ),
+    ),
+]
