@@ -231,3 +231,13 @@ K_IGNORED = mistake(
     "The number of rewards does not follow k. The return holds the first k of them, and "
     "fewer only when the episode ends first.",
 )
+TRACES_NEVER_FADE = mistake(
+    "traces-never-fade",
+    "The traces keep their full size to the end of the episode, so a distant state gets as much "
+    "credit as the last one. They fade after every step.",
+)
+ONE_TRACE_FADES = mistake(
+    "only-current-trace-fades",
+    "Only the trace of the state just left fades. Every step takes all the earlier states further "
+    "into the past, so all the traces fade.",
+)
