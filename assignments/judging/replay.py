@@ -1,4 +1,4 @@
-"""Judging a learner's update rule: the reference follows the same actions, and the tables must agree."""
+"""Judging a learner's update: the reference follows the same actions, and the tables must agree."""
 
 import math
 from collections.abc import Hashable, Iterable, Iterator
@@ -141,7 +141,7 @@ def _follow(
     """Run the function with each pick replaced by a peek at the path's next action.
 
     Returns the table, or None if the function cannot take this path, and the hidden picks: those
-    that were never taken, so that the path does not say what they were. `chosen` fixes some of them.
+    never taken, so that the path does not say what they were. `chosen` fixes some of them.
     """
     from assignments.judging.tape_env import TapeEnv
 

@@ -1,4 +1,4 @@
-"""A tape as a Gymnasium environment, which records the actions and enforces how episodes are played.
+"""A tape as a Gymnasium environment, which records actions and enforces how episodes are played.
 
 Gymnasium loads slowly, so only drivers import this module: judging does without it.
 """
@@ -81,7 +81,7 @@ class TapeEnv(Env):
         if self._last is not None and self._ahead is not None:
             raise Breach(
                 "episode-abandoned",
-                f"The learner left episode {self._played + 1} before it terminated or was truncated.",
+                f"The learner left episode {self._played + 1} before it had ended.",
             )
 
     def _stepped_outside(self) -> Breach:

@@ -189,7 +189,7 @@ LEARNER_CHECKS = [
     _exploration(sarsa_lambda, extra=(0.5,)),
     _timing(q_learning, "The next action is picked after the update.", ("0 0 0 1 T", ())),
     _timing(sarsa, _BEFORE, ("0 0 0 1 T", ())),
-    # With no step from a state to itself, picking before and after the update give the same actions.
+    # With no step from a state to itself, picking before or after the update comes to the same.
     _timing(expected_sarsa, "Actions are picked from the newest table.", ("0 1 0 2 T", ())),
     _timing(mc_control, "The table changes between episodes, not within.", ("0 0 0 1 T", ())),
     _timing(k_step_sarsa, _BEFORE, ("0 0 0 1 T", (1,)), ("0 0 0 0 1 2 T", (2,))),

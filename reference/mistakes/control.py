@@ -1,4 +1,4 @@
-"""Known mistakes in control.py. Those of the learners and of ε-greedy are in the files beside it."""
+"""Known mistakes in control.py. Those of the learners and of ε-greedy have files of their own."""
 
 from grader.authoring import edit, mistake
 from reference.control import q_from_experience

@@ -16,6 +16,7 @@ DUE = "while len(waiting) == k or (done and waiting):"
 REWARDS = "gamma**i * paid for i, (_, _, paid) in enumerate(waiting)"
 POWER = "gamma ** len(waiting)"
 OLDEST = "oldest = waiting.pop(0)[:2]"
+UPDATE = "q[oldest] += alpha * (target - q[oldest])"
 APPEND = "waiting.append((state, action, float(reward)))"
 VALUE = LOOK_AHEAD[k_step_sarsa]
 
@@ -34,7 +35,7 @@ def newest_first(when: str) -> Edit:
         then(APPEND, "whole = list(waiting)"),
         (
             "target = sum(",
-            f"late = {when}\nown = whole[len(whole) - 1 - taken :] if late else waiting\ntarget = sum(",
+            f"late = {when}\nown = whole[-1 - taken :] if late else waiting\ntarget = sum(",
         ),
         then(DONE, "taken = 0"),
         rewards(among="own"),
@@ -127,10 +128,7 @@ K_STEP_MISTAKES = [
         k_step(
             (VALUE, "ahead"),
             then(APPEND, f"ahead = {VALUE}"),
-            (
-                "q[oldest] += alpha * (target - q[oldest])",
-                f"q[oldest] += alpha * (target - q[oldest])\nif len(waiting) == k - 1:\n    ahead = {VALUE}",
-            ),
+            then(UPDATE, f"if len(waiting) == k - 1:\n    ahead = {VALUE}"),
         ),
     ),
     mistake(
@@ -150,7 +148,7 @@ K_STEP_MISTAKES = [
         k_step(
             (
                 OLDEST,
-                "oldest = waiting.pop(0)[:2]\nif len(waiting) == k - 1:\n    oldest = state, action",
+                f"{OLDEST}\nif len(waiting) == k - 1:\n    oldest = state, action",
             )
         ),
     ),

@@ -66,7 +66,7 @@ def looking(
 def looking_either_way(
     functions: Iterable[Function], formula: str, *more: Replacement
 ) -> list[Edit]:
-    """The same, both in code that relies on a terminal row's zeros and in code that tests for it."""
+    """The same, in code that relies on a terminal row's zeros and in code that tests a flag."""
     flagged = [function for function in functions if function is not q_from_experience]
     return [
         *looking(functions, formula, *more),

@@ -99,7 +99,8 @@ LOOP_MISTAKES = [
     mistake(
         "old-gym-step",
         "This is the old Gym interface, in which `step` returned four values. In Gymnasium it "
-        "returns five, with `terminated` and `truncated` in place of `done`, and `reset` returns two.",
+        "returns five, with `terminated` and `truncated` in place of `done`. Its `reset` "
+        "returns two.",
         edit(LEARNERS, (STEP, "next_state, reward, done, _ = env.step(action)"), (DONE, "pass")),
     ),
 ]

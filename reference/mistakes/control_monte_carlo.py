@@ -50,7 +50,7 @@ MONTE_CARLO_MISTAKES = [
             for order in ("list", "reversed")
             for test in (
                 "history[t] not in history[:t]",
-                "(state, action) not in [step[:2] for step in history[: history.index(history[t])]]",
+                "(state, action) not in [s[:2] for s in history[: history.index(history[t])]]",
             )
         ),
     ),

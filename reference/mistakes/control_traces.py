@@ -2,7 +2,7 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import sarsa_lambda
-from reference.mistakes import ideas, prediction
+from reference.mistakes import ideas
 from reference.mistakes.control_lines import Replacement, then
 
 FRESH = "traces = np.zeros(q.shape)"
@@ -36,8 +36,8 @@ TRACE_MISTAKES = [
     ),
     ideas.DECAY_WITHOUT_GAMMA.made_by(traced((DECAY, "traces *= lam"))),
     ideas.DECAY_WITHOUT_LAMBDA.made_by(traced((DECAY, "traces *= gamma"))),
-    prediction.traces_never_fade.made_by(traced((DECAY, "pass"))),
-    prediction.one_trace_fades.made_by(traced(OWN_DECAY)),
+    ideas.TRACES_NEVER_FADE.made_by(traced((DECAY, "pass"))),
+    ideas.ONE_TRACE_FADES.made_by(traced(OWN_DECAY)),
     ideas.TRACE_ORDER.made_by(
         traced((DECAY, "pass"), then(BUMP, DECAY)),
         traced((BUMP, "pass"), then(UPDATE, BUMP)),
