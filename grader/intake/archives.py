@@ -191,7 +191,8 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 
 def _tar_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
     headers = _TarHeaders(stream, budget)
-    headers.largest_read = _LARGEST_TAR_HEADER
+    if budget.names < math.inf:  # one odd file must not stop the class's own archive
+        headers.largest_read = _LARGEST_TAR_HEADER
     archive = tarfile.TarFile(fileobj=cast(IO[bytes], headers), encoding="utf-8")
     passed = 0
     while info := archive.next():
@@ -247,4 +248,5 @@ def _entries(members: list[Member]) -> list[Entry]:
         elif name and leaf is not None:
             leaves.append(replace(leaf, name=leaf.name or name))
     leaves += (Folder(name, partial(_entries, inner)) for name, inner in folders.items())
-    return sorted(leaves, key=lambda entry: entry.name)
+    # Where a path was added twice, the later copy is the newer one, and comes first.
+    return sorted(reversed(leaves), key=lambda entry: entry.name)

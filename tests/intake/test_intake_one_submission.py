@@ -74,6 +74,11 @@ def test_a_renamed_file_displaces_no_other(tmp_path):
     assert said(work, "info") == "a.py.txt was read as a (2).py."
 
 
+def test_a_file_added_to_an_archive_again_takes_the_name(tmp_path):
+    work = read(tmp_path, {"a.py": b"old", "./a.py": b"new"}, "tar")
+    assert work.files == {"a.py": b"new", "a (2).py": b"old"}
+
+
 def test_other_files_are_listed_in_one_bounded_note(tmp_path):
     work = read(tmp_path, {f"figure{n:02}.png": b"" for n in range(50)} | {".old/a.py": CODE})
     [note] = work.notes

@@ -113,6 +113,11 @@ def test_no_path_puts_a_file_into_a_neighbours_work(tmp_path):
     assert [line.split(":")[0] for line in download.unassigned] == ["../di/a.py", "/cy/a.py"]
 
 
+def test_a_huge_tar_header_in_the_download_stops_nobody(tmp_path):
+    _, works = read_class(pack(tmp_path, "tar", {"ada/" + "a" * 50_000: CODE, "bo/a.py": CODE}))
+    assert files_of(works) == {"ada": {}, "bo": {"a.py": CODE}}
+
+
 def test_work_that_vanishes_is_a_note(tmp_path):
     folder = write(tmp_path / "class", {"ada/": b"", "bo.zip": zipped(WORK)})
     with open_download(folder, LIMITS) as download:
