@@ -249,4 +249,5 @@ def _entries(members: list[Member]) -> list[Entry]:
             leaves.append(replace(leaf, name=leaf.name or name))
     leaves += (Folder(name, partial(_entries, inner)) for name, inner in folders.items())
     # Where a path was added twice, the later copy is the newer one, and comes first.
-    return sorted(leaves[::-1], key=lambda entry: entry.name)
+    leaves.reverse()
+    return sorted(leaves, key=lambda entry: entry.name)
