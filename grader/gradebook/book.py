@@ -243,7 +243,7 @@ class Gradebook:
     ) -> ExerciseResult:
         score = exercise.score
         if exercise.override and exercise.override.score is not None:
-            score = round(math.fsum(check.score for check in exercise.checks), DECIMALS)
+            score = sum(check.score for check in exercise.checks)
         entry = self._overrides.get((student, assignment.name, exercise.name))
         if entry is None:
             return replace(exercise, score=score, override=None)

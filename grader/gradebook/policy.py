@@ -79,6 +79,8 @@ def read_policy(
         f"{path} gives an extension to {typed!r}, who is not in this download or on the roster."
         for typed in sorted(strangers)
     ]
+    if not document:
+        policy.attention.append(f"{path} sets nothing, so there are no weights or penalties.")
     return policy
 
 

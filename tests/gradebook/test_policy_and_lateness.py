@@ -90,6 +90,11 @@ def test_canvas_mark_counts_only_against_the_deadline_it_meant(desk):
     assert desk.run("canvas", work, policy=moved + "canvas_deadline = 2026-03-05") == {"ada": "9"}
 
 
+def test_an_emptied_policy_is_reported(desk):
+    desk.run("plain", ada(), policy="")
+    assert "sets nothing" in desk.attention
+
+
 def test_weights_multiply_score_and_maximum(desk):
     policy = "[assignments.control]\nweight = 2.5"
     desk.run("plain", ada(), graded=("prediction", "control"), policy=policy)
