@@ -134,7 +134,7 @@ def _score(cell: str, maximum: float) -> float | None:
     score = to_number(cell)
     if cell.endswith("%") and (percent := to_number(cell[:-1])) is not None:
         score = round(maximum * percent / 100, 6)
-    if score is None or not 0 <= score <= maximum:
+    if score is None or not 0 <= score <= round(maximum, 6):
         raise ValueError(
             f"the score {cell!r} is not a number from 0 to {from_number(maximum)}, "
             "which is what the exercise is worth."

@@ -57,6 +57,12 @@ class Roster:
         if any(work.group or not (self._same_ids and work.ids) for work in self.unmatched):
             self.zeros_are_safe = False
         self.absent = self._name_the_absent(submissions)
+        for what, who in (
+            ("Work that matches no one on the roster", [work.student for work in self.unmatched]),
+            ("Handed in nothing", [str(self.members[work.student][0]) for work in self.absent]),
+        ):
+            if who:
+                self.attention.append(f"{what}: {listed(who)}.")
 
     def cell(self, person: Person, column: int | None) -> str:
         return "" if column is None else tidy(self.sheet.rows[person.rows[0]][column])

@@ -46,6 +46,8 @@ def test_canvas_sheet_changes_only_in_the_assignments_column(desk):
     assert [work.name for work in desk.book.absent] == ["Muster, Cy"]
     assert [work.student for work in desk.book.unmatched] == ["gone_7"]
     assert desk.rows["gone_7"]["status"] == "not on the roster"
+    assert "no one on the roster: gone_7." in desk.attention
+    assert "Handed in nothing: Muster, Cy (104)." in desk.attention
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
