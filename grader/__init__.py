@@ -1,1 +1,54 @@
-"""An auto-grader that confines students' code and names their mistakes."""
+"""An auto-grader that confines students' code and names their mistakes.
+
+These functions are the Python API. Each imports its workflow when called, so that
+`import grader` is instant.
+"""
+
+from __future__ import annotations
+
+from grader.version import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from os import PathLike
+    from typing import Any
+
+    from grader.results import Result
+    from grader.workflows.batching import BatchSummary
+
+__all__ = ["__version__", "batch", "check"]
+
+
+def check(
+    work: str | PathLike[str] | None = None,
+    *,
+    assignments: Sequence[str] = (),
+    exercises: Sequence[str] = (),
+    course: str | PathLike[str] | None = None,
+) -> Result:
+    """Grade a file or folder on the practice cases, as `grader check` does."""
+    from grader.workflows.checking import check_path
+
+    return check_path(_path(work), assignments, exercises, _path(course))
+
+
+def batch(
+    submissions: str | PathLike[str], out: str | PathLike[str] = "results", **options: Any
+) -> BatchSummary:
+    """Grade a class on the secret cases, as `grader batch` does.
+
+    The options are `assignments`, `jobs`, `sandbox`, `roster`, `policy`, `overrides`, `new_seed`
+    and `course`.
+    """
+    from grader.workflows.batching import grade_class
+
+    for name in ("roster", "policy", "overrides", "course"):
+        options[name] = _path(options.get(name))
+    return grade_class(_path(submissions), _path(out), **options)
+
+
+def _path(place: str | PathLike[str] | None) -> Any:
+    from pathlib import Path
+
+    return None if place is None else Path(place)

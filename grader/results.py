@@ -73,6 +73,12 @@ class ExerciseResult(Struct, kw_only=True):
     behaviour: str = ""  # equal for wrong answers that act alike on the practice cases
     override: Override | None = None
 
+    @property
+    def awaits_grade(self) -> bool:
+        """Whether the grader failed here, and no instructor has given a score instead."""
+        unscored = self.override is None or self.override.score is None
+        return self.status == "grader_fault" and unscored
+
 
 class Note(Struct, frozen=True):
     """Something to know about the files. Kinds other than `info` need a person's look."""
@@ -111,7 +117,8 @@ class Provenance(Struct, kw_only=True):
     key: Literal["practice", "secret"]
     seed_id: str  # a hash that tells seeds apart and does not reveal them
     confinement: str  # "seccomp+landlock", "seccomp" or "none"
-    files: dict[str, str] = {}  # each file's SHA-256
+    files: dict[str, str] = {}  # the SHA-256 of each file that the answers use
+    inputs_hash: str = ""  # of all that the scores depend on; `batch` regrades when it changes
 
 
 class Result(Struct, kw_only=True):
@@ -133,11 +140,7 @@ class Result(Struct, kw_only=True):
     @property
     def has_fault(self) -> bool:
         """Whether the grader failed on some exercise, so that `score` is not yet a grade."""
-        return any(
-            exercise.status == "grader_fault"
-            and (exercise.override is None or exercise.override.score is None)
-            for exercise in self.exercises()
-        )
+        return any(exercise.awaits_grade for exercise in self.exercises())
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

@@ -51,7 +51,7 @@ class Child:
     def serve(self, confinement: str) -> None:
         """Answer one request."""
         self._wire.send(Ready(confinement))
-        sys.meta_path[:] = [self]  # type: ignore[list-item]
+        sys.meta_path[:] = [self]
         request: Request = pickle.loads(self._wire.receive())
         self._guard.watch()
         if isinstance(request, ReadNotebook):
@@ -127,7 +127,8 @@ class Child:
                 outcome = self._call(loader, trial, _unpack_method(method), pickle.loads(case))
                 if request.detailed:
                     suspicion = loader.suspicion(trial.exercise)
-                    outcome.remark = suspicion.message if suspicion else ""
+                    if suspicion and suspicion != outcome.failure:
+                        outcome.remark = suspicion.message
                     outcome.output = _encodable(self._surroundings.printed)
                 self._wire.send(outcome, flush=request.careful or count == len(trial.calls))
 

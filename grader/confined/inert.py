@@ -41,14 +41,16 @@ class Inert:
 class _Bar(Inert):
     """`tqdm(iterable)`, which still has to yield the items."""
 
+    iterable: Any
+
     def __init__(self, iterable: Iterable[Any] = ()) -> None:
         vars(self)["iterable"] = iterable
 
-    def __call__(self, iterable: Iterable[Any] = (), *_: Any, **__: Any) -> "_Bar":  # type: ignore[override]
+    def __call__(self, iterable: Iterable[Any] = (), *_: Any, **__: Any) -> "_Bar":
         return _Bar(iterable)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.iterable)
+        yield from self.iterable
 
     def __len__(self) -> int:
         return len(self.iterable)

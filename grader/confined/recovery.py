@@ -1,9 +1,9 @@
 """Where top-level statements begin in source that does not parse."""
 
-import parso
+from parso.grammar import load_grammar
 
 # Loaded on import, while files can still be opened.
-_GRAMMAR = parso.load_grammar(version="3.10")
+_GRAMMAR = load_grammar(version="3.10")
 
 
 def statement_starts(text: str) -> list[int]:

@@ -181,7 +181,8 @@ class Script:
 def _compile(node: ast.stmt, name: str) -> CodeType:
     # Annotations are never evaluated, so a type that is not imported costs nothing.
     flags = __future__.annotations.compiler_flag
-    return compile(ast.Module([node], []), name, "exec", flags, dont_inherit=True)
+    code: CodeType = compile(ast.Module([node], []), name, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _one_import_each(node: ast.stmt | Broken) -> Iterator[ast.stmt | Broken]:

@@ -37,7 +37,8 @@ class Wire:
 
     def listen_in_background(self) -> None:
         """Without signals, a thread hears the probe (an empty message) and the grader's end."""
-        self._inbox = inbox = queue.SimpleQueue()
+        inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._inbox = inbox
         main = threading.get_ident()
 
         def listen() -> None:

@@ -21,7 +21,11 @@ MAX_ORDER_BYTES = 1 << 16
 
 
 def fork_children(control_descriptor: int) -> None:
-    """Fork a child for each order, until the grader goes away."""
+    """Serve the grader until it goes away.
+
+    An order is a list of modules to import. With a descriptor, they are for a new child that is to
+    talk over it. None ends that child.
+    """
     import signal
     import socket
 
@@ -31,27 +35,28 @@ def fork_children(control_descriptor: int) -> None:
     rules: Rules = pickle.loads(control.recv(MAX_ORDER_BYTES))
     sandbox = Sandbox(rules.confine)
     mount(rules.public_package, rules.course_root)
+    child = 0
     while True:
         gc.freeze()  # a child's collector then copies none of these pages
         order, descriptors, _, _ = socket.recv_fds(control, MAX_ORDER_BYTES, 1)
         if not order:
             return
-        modules: list[str] = pickle.loads(order)
-        if not descriptors:
+        modules: list[str] | None = pickle.loads(order)
+        if modules is None:
+            # Only now is the child reaped, so its id cannot have passed to another process.
+            os.kill(child, signal.SIGKILL)
+            control.send(pickle.dumps(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])))
+        elif not descriptors:
             _import_all(modules)
-            continue
-        child = os.fork()
-        if child == 0:
+        elif child := os.fork():
+            os.close(descriptors[0])
+            control.send(pickle.dumps(child))
+        else:
             try:
                 control.close()
                 _serve(Wire(descriptors[0], descriptors[0]), rules, sandbox, modules)
             finally:
                 os._exit(1)
-        os.close(descriptors[0])
-        control.send(pickle.dumps(child))
-        control.recv(1)  # the word to end it. Until then its id cannot pass to another process.
-        os.kill(child, signal.SIGKILL)
-        control.send(pickle.dumps(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])))
 
 
 def be_child() -> None:

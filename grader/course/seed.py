@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import secrets
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -31,7 +32,7 @@ def secret_seed(course: Course) -> str:
     try:
         if not path.exists():
             _create(path)
-        return parse_seed(path.read_text("utf-8-sig", errors="replace"), str(path))
+        return read_seed(path)
     except OSError as error:
         raise UsageError(
             f"Cannot keep the secret seed in {path}: {error.strerror}. Make that folder writable, "
@@ -46,7 +47,7 @@ def adopt_seed(course: Course, seed: str) -> Path | None:
     try:
         if not path.exists():
             _create(path, seed)
-        earlier = path.read_text("utf-8-sig", errors="replace").strip()
+        earlier = path.read_text("utf-8-sig", "replace").strip()
         if earlier != seed:
             kept = path.with_suffix(f".{seed_id(earlier)}.seed")
             write_whole(kept, earlier + "\n")
@@ -56,12 +57,20 @@ def adopt_seed(course: Course, seed: str) -> Path | None:
     return kept
 
 
-def parse_seed(text: str, source: str) -> str:
-    seed = "".join(text.split()).strip("\"'").lower()
+def read_seed(source: Path) -> str:
+    """The seed in a file, or with - on standard input."""
+    try:
+        content = sys.stdin.buffer.read() if source == Path("-") else source.read_bytes()
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read {source}: {error.strerror}. Give a file that holds the seed."
+        ) from error
+    # A seed is hexadecimal digits, so marks of encoding, quotes and line ends can all go.
+    seed = re.sub(rb"[^\w]", b"", content).decode().lower()
     if not re.fullmatch(f"[0-9a-f]{{{SEED_DIGITS}}}", seed):
         raise UsageError(
             f"{source} does not hold a seed, which is {SEED_DIGITS} digits and letters a to f. "
-            "Get it from whoever has it, with `grader seed show`, and run `grader seed set`."
+            "Get it from its owner, with `grader seed`, and pass it to `grader seed --set`."
         )
     return seed
 

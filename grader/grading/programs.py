@@ -23,7 +23,7 @@ class Programs:
         self.candidates = candidates(course, work)
         self.notes: list[Note] = []
         self._course = course
-        self._work = work
+        self.work = work
         self._runner = runner
         self._cells: dict[str, list[Cell] | Failure] = {}
         self._chosen: dict[str, str] = {}
@@ -52,6 +52,15 @@ class Programs:
                         waiting.append(path)
         program.modules = dict.fromkeys(_folders(list(program.modules)), "") | program.modules
         return program
+
+    def listing(self) -> dict[str, str]:
+        """The text of each .py file, and of each notebook that was read, for staff to look at."""
+        paths = [path for path in self.work.files if path in self._cells or not is_notebook(path)]
+        return {
+            path: "\n\n".join(f"# cell {n}\n{text}" if n else text for n, text in cells)
+            for path in paths
+            if not isinstance(cells := self._read(path), Failure)
+        }
 
     def _choose(self, assignment: str, paths: list[str]) -> str:
         started = {path: self._started(assignment, path) for path in paths}
@@ -96,7 +105,7 @@ class Programs:
 
     def _read(self, path: str) -> list[Cell] | Failure:
         if path not in self._cells:
-            content = self._work.files[path]
+            content = self.work.files[path]
             cells = self._notebook(content) if is_notebook(path) else [Cell.of(0, content)]
             if isinstance(cells, str):
                 self._cells[path] = Failure("syntax", f"{path} {cells}, so it could not be graded.")
@@ -125,7 +134,7 @@ class Programs:
         With `renamed`, an assignment's name stands for the file chosen for it, however named.
         """
         cells = self._read(importer)
-        if isinstance(cells, Failure) or len(self._work.files) == 1:
+        if isinstance(cells, Failure) or len(self.work.files) == 1:
             return {}
         lines = "\n".join(line for cell in cells for line in _IMPORTING.findall(cell.text))
         rules = self._runner.rules
@@ -136,7 +145,7 @@ class Programs:
         found: dict[str, list[str]] = {}
         home = PurePosixPath(main).parent
         nearest_first = sorted(
-            self._work.files,
+            self.work.files,
             key=lambda path: (
                 PurePosixPath(path).parent != home,
                 is_notebook(path),

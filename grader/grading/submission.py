@@ -25,11 +25,18 @@ class Grader:
         self.course = keys.course
         self.runner = runner
 
+    def open(self, work: Work) -> Programs:
+        return Programs(self.course, work, self.runner)
+
     def grade(
-        self, student: str, work: Work, assignments: Sequence[str], only: Collection[str] = ()
+        self,
+        student: str,
+        programs: Programs,
+        assignments: Sequence[str],
+        only: Collection[str] = (),
     ) -> Result:
         """Grade these assignments, handed in or not: all their exercises, or `only` some."""
-        programs = Programs(self.course, work, self.runner)
+        work = programs.work
         graded = []
         files: dict[str, str] = {}
         for name in assignments:

@@ -88,4 +88,5 @@ def _failure(error: BaseException) -> Failure:
 @lru_cache(maxsize=256)
 def _compile(source: str) -> CodeType:
     counted = re.sub(r"^(\s*while )(.+):$", r"\1_another_turn() and (\2):", source, flags=re.M)
-    return compile(counted, "<mistake>", "exec", __future__.annotations.compiler_flag)
+    code: CodeType = compile(counted, "<mistake>", "exec", __future__.annotations.compiler_flag)
+    return code

@@ -116,7 +116,7 @@ def _entries(
 def _kind(value: Any) -> str:
     if isinstance(value, int | float) or value in NOT_FINITE:
         return "a single number"
-    return {list: "a list", dict: "a dict", str: "text"}.get(type(value), "None")
+    return {"list": "a list", "dict": "a dict", "str": "text"}.get(type(value).__name__, "None")
 
 
 def _shape(value: Any) -> tuple[int, ...]:

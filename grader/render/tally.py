@@ -112,7 +112,7 @@ class Tally:
             tally = self.exercises[assignment, exercise.name] = ExerciseTally(exercise.name)
         if exercise.status == "not_started" and not exercise.score:
             tally.not_started += 1
-        elif not wording.awaits_grade(exercise):
+        elif not exercise.awaits_grade:
             tally.shares[_share(exercise.score, exercise.max_score)] += 1
             for check in exercise.checks:
                 if check.status == "failed":
@@ -169,7 +169,7 @@ def _row(result: Result) -> Row:
 
 
 def _cell(assignment: AssignmentResult) -> str:
-    if any(map(wording.awaits_grade, assignment.exercises)):
+    if any(exercise.awaits_grade for exercise in assignment.exercises):
         return "?"
     late = assignment.lateness is not None and assignment.lateness.status == "late"
     remark = " (no file)" if assignment.file is None else " (late)" if late else ""

@@ -82,7 +82,7 @@ def _check(status: Status, title: str) -> list[str]:
 
 
 def _hints(exercise: ExerciseResult) -> Iterator[str]:
-    if wording.awaits_grade(exercise):
+    if exercise.awaits_grade:
         yield from _labelled("  ", wording.FAULT)
     for diagnosis in exercise.diagnosis:
         yield ""

@@ -72,7 +72,7 @@ def points(score: float) -> str:
 def score(part: Result | AssignmentResult | ExerciseResult | CheckResult) -> str:
     """Such as 7.5/10. Work that the grader failed on has no score to show."""
     ungraded = (isinstance(part, CheckResult) and part.status == "grader_fault") or (
-        isinstance(part, ExerciseResult) and awaits_grade(part)
+        isinstance(part, ExerciseResult) and part.awaits_grade
     )
     return f"{'?' if ungraded else points(part.score)}/{points(part.max_score)}"
 
@@ -81,12 +81,6 @@ def verdict(exercise: ExerciseResult) -> str:
     if exercise.status == "failed" and any(check.status == "passed" for check in exercise.checks):
         return "partly right"
     return STATUS_WORDS[exercise.status]
-
-
-def awaits_grade(exercise: ExerciseResult) -> bool:
-    return exercise.status == "grader_fault" and (
-        exercise.override is None or exercise.override.score is None
-    )
 
 
 def is_untouched(exercise: ExerciseResult) -> bool:

@@ -134,7 +134,7 @@ class _Forked:
 
     def end(self) -> int:
         with self._line:
-            return self._zygote.order(b"!")
+            return self._zygote.order(pickle.dumps(None))
 
 
 class Spawner:

@@ -74,7 +74,9 @@ class Checker:
             if not any(name in self.grader.keys.practice(assignment) for assignment in names):
                 raise UsageError(f"{name} is a helper of the reference, not an exercise.")
         folder = self.path.resolve() if self.path.is_dir() else self.path.resolve().parent
-        return self.grader.grade(_storable(folder.name), work, names, self._exercises)
+        return self.grader.grade(
+            _storable(folder.name), self.grader.open(work), names, self._exercises
+        )
 
     def _nothing_found(self, work: Work) -> str:
         expected = ", ".join(f"{name}.py" for name in self._assignments or self.course.functions)

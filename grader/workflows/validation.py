@@ -100,7 +100,7 @@ class _Validation:
         return self._found
 
     def _grade(self, work: Work, only: Sequence[str]) -> list[ExerciseResult]:
-        return list(self._grader.grade("", work, [self._name], only).exercises())
+        return list(self._grader.grade("", self._grader.open(work), [self._name], only).exercises())
 
     def _with_file(self, text: str) -> Work:
         file = f"{self._name}.py"
@@ -172,8 +172,8 @@ class _Validation:
                 yield f"{check.origin}: this check catches no known mistake of {exercise.name}"
         if fixed > MAX_FIXED_SHARE * exercise.points:
             yield (
-                f"{fixed:g} of the {exercise.points:g} points of {exercise.name} are for cases that "
-                "never change, so students can earn them by rote: draw more from `rng`"
+                f"{fixed:g} of the {exercise.points:g} points of {exercise.name} are for cases "
+                "that never change, so students can earn them by rote: draw more from `rng`"
             )
 
 

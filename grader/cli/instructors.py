@@ -1,0 +1,93 @@
+"""The commands that instructors run."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.cli.terminal import PATH, assignment_option, course_option, say
+
+MAX_MOVES_SHOWN = 200
+
+
+@click.command()
+@click.argument("submissions", type=PATH)
+@assignment_option
+@click.option(
+    "--out", type=PATH, default="results", show_default=True, metavar="DIR", help="Where to write."
+)
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Workers; by default one for each core.",
+)
+@click.option(
+    "--roster", type=PATH, metavar="FILE", help="The platform's gradebook, or a CSV of ids."
+)
+@click.option(
+    "--policy", type=PATH, metavar="FILE", help="Weights, deadlines and extensions, in TOML."
+)
+@click.option(
+    "--overrides", type=PATH, metavar="FILE", help="Scores and comments set by hand, in CSV."
+)
+@click.option("--new-seed", is_flag=True, help="Regrade results that were made under another seed.")
+@click.option(
+    "--no-sandbox", is_flag=True, help="Run students' code unconfined, with all your rights."
+)
+@course_option
+def batch(submissions: Path, no_sandbox: bool, **options: Any) -> None:
+    """Grade a class on the secret cases.
+
+    SUBMISSIONS is a learning platform's download, or a folder or archive with one folder for each
+    student. Running it again grades only what has changed.
+    """
+    from grader.render.terminal import one_line
+    from grader.workflows.batching import grade_class
+
+    summary = grade_class(
+        submissions, sandbox=not no_sandbox, tell=lambda text: say(text, err=True), **options
+    )
+    say(summary.overview)
+    if summary.moved:
+        say(f"\nScores that moved ({len(summary.moved)}):")
+        for student, (old, new) in list(summary.moved.items())[:MAX_MOVES_SHOWN]:
+            say(f"  {one_line(student)}: {old:g} -> {new:g}")
+        if len(summary.moved) > MAX_MOVES_SHOWN:
+            say(f"  and {len(summary.moved) - MAX_MOVES_SHOWN} more")
+    say(f"\nGraded {summary.graded}; unchanged {summary.unchanged}.")
+    say(f"Wrote {options['out'] / 'feedback'}, {', '.join(map(str, summary.files))}")
+    sys.exit(3 if summary.faults else 0)
+
+
+@click.command()
+@click.option(
+    "--set", "source", type=PATH, metavar="FILE|-", help="Take the seed in this file as yours."
+)
+@course_option
+def seed(source: Path | None, course: Path | None) -> None:
+    """Print the secret seed, or take someone else's.
+
+    Staff who share a seed get the same grades. Keep it from students.
+    """
+    from grader.course.layout import find_course
+    from grader.course.seed import adopt_seed, read_seed, secret_seed, seed_id
+
+    found = find_course(course)
+    found.require_staff("seed")
+    if source is None:
+        click.echo(secret_seed(found))
+        say(
+            "Keep this from students. A colleague takes it with `grader seed --set FILE`.", err=True
+        )
+        return
+    taken = read_seed(source)
+    replaced = adopt_seed(found, taken)
+    say(f"The seed of {found.title} is now {seed_id(taken)}.")
+    if replaced:
+        say(f"Your earlier one is kept in {replaced}.")
+
+
+COMMANDS = (batch, seed)
