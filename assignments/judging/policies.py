@@ -8,6 +8,9 @@ from grader.methods.compare import Fault, close, form_fault
 from grader.results import Grid
 
 ARROWS = "↑→↓←"
+GRID_ROWS, GRID_COLUMNS = 2, 3
+# A table of this shape is shown as a grid, with a state in each cell and arrows for actions.
+GRID_SHAPE = (GRID_ROWS * GRID_COLUMNS, len(ARROWS))
 
 
 def policy_fault(policy: Any, n_states: int, n_actions: int, wanted: Any) -> Fault | None:
@@ -25,9 +28,6 @@ def policy_fault(policy: Any, n_states: int, n_actions: int, wanted: Any) -> Fau
 @dataclass(frozen=True)
 class Greedy(Method):
     """Any action is right that is worth as much as the reference's."""
-
-    # Above 0, the states are the cells of a grid this wide, and the actions are ARROWS.
-    columns: int = 0
 
     def judge(self, case: Arguments, seen: Any, expected: Oracle) -> Fault | None:
         (q,) = case
@@ -48,8 +48,8 @@ class Greedy(Method):
             policy,
             [[state] for state in wrong],
         )
-        if self.columns:
-            fault.grid = Grid(self._arrows(shown), self._arrows(policy))
+        if q.shape == GRID_SHAPE:
+            fault.grid = Grid(_arrows(shown), _arrows(policy))
             key = ", ".join(f"{action} is {arrow}" for action, arrow in enumerate(ARROWS))
             fault.inputs = {"as a grid": f"states are numbered row by row; action {key}"}
         return fault
@@ -58,9 +58,10 @@ class Greedy(Method):
         (q,) = case
         return 0 if close(_worth(q, seen), _worth(q, mistaken()), self.tolerance) else UNLIKE
 
-    def _arrows(self, policy: list[int]) -> list[list[str]]:
-        cells = [ARROWS[action] for action in policy]
-        return [cells[start : start + self.columns] for start in range(0, len(cells), self.columns)]
+
+def _arrows(policy: list[int]) -> list[list[str]]:
+    cells = [ARROWS[action] for action in policy]
+    return [cells[start : start + GRID_COLUMNS] for start in range(0, len(cells), GRID_COLUMNS)]
 
 
 def _worth(q: Any, answer: Any) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class LocalSearch(Method):
     """A case is (landscape, n_states, n_actions, rng). Any local optimum is right."""
 
     observation: ClassVar[Any] = Search
+    exact: ClassVar[bool] = False
 
     def drive(self, function: Function, case: Arguments) -> Search:
         landscape, n_states, n_actions, rng = case

@@ -49,8 +49,10 @@ class Model:
         is_live = self.transitions.any(axis=(1, 2))
         return np.where(is_live, _amounts(self.rng, len(self.rewards)), 0.0)
 
-    def with_rewards_of_sign(self, sign: int) -> "Model":
-        return Model(self.rng, self.transitions, sign * np.abs(self.rewards) + 0.0)
+    def with_rewards_of_sign(self, sign: int | list[int]) -> "Model":
+        """One sign for all the states, or one for each."""
+        rewards = np.reshape(sign, (-1, 1)) * np.abs(self.rewards)
+        return Model(self.rng, self.transitions, rewards + 0.0)  # adding 0 turns -0 into 0
 
     def shuffled(self) -> "Model":
         """The same process with its states renumbered, so that the last is not terminal."""
@@ -120,4 +122,5 @@ def _amounts(rng: Rng, count: int) -> Array:
 def _tenths(rng: Rng, count: int) -> Array:
     """Probabilities above 0, of which one is the largest."""
     splits = SPLITS_OF_TEN[count]
-    return rng.permutation(splits[rng.integers(len(splits))]) / 10
+    tenths: Array = rng.permutation(splits[rng.integers(len(splits))])
+    return tenths / 10

@@ -6,9 +6,9 @@ import numpy as np
 
 from assignments import lecture
 from assignments.common import Array, Rng
-from assignments.judging.policies import ARROWS, Greedy
+from assignments.judging.policies import GRID_SHAPE, Greedy
 from assignments.judging.search import LocalSearch
-from assignments.judging.sweeps import Settling
+from assignments.judging.sweeps import Settling, Sweeping
 from grader.authoring import check
 from grader.methods.base import Arguments
 from reference.checks.landscapes import NEGATIVE, flat, paired, ridge, separate
@@ -33,20 +33,20 @@ def some_gamma(rng: Rng) -> float:
     return int(rng.integers(61, 90)) / 100
 
 
-@check(mrp_values, points=1)
+@check(mrp_values, points=1, method=Sweeping())
 def lecture_process(rng: Rng) -> Cases:
     """The lecture's process has the values 2.9, 3.9, 1.9, 1 and 10."""
     yield lecture.TRANSITIONS, lecture.REWARDS, 1.0
 
 
-@check(mrp_values, points=2)
+@check(mrp_values, points=2, method=Sweeping())
 def mrp_outcomes(rng: Rng) -> Cases:
     """Each next state counts in proportion to its probability."""
     yield *branching(rng, 3).reward_process(), 1.0
     yield *branching(rng, 6).shuffled().reward_process(), 1.0
 
 
-@check(mrp_values, points=3)
+@check(mrp_values, points=3, method=Sweeping())
 def mrp_discount(rng: Rng) -> Cases:
     """Each step further ahead is discounted once more."""
     yield *corridor(rng, 3).reward_process(), 0.5
@@ -54,7 +54,7 @@ def mrp_discount(rng: Rng) -> Cases:
     yield *corridor(rng, 6).shuffled().reward_process(), some_gamma(rng)
 
 
-@check(mrp_values, points=2)
+@check(mrp_values, points=2, method=Sweeping())
 def mrp_loops(rng: Rng) -> Cases:
     """States that can come round again get the right values."""
     yield *looping(rng, 3).reward_process(), 0.5
@@ -68,21 +68,21 @@ def mrp_slow(rng: Rng) -> Cases:
         yield *slow(rng, sign).reward_process(), SLOW_GAMMA
 
 
-@check(policy_values, points=2)
+@check(policy_values, points=2, method=Sweeping())
 def policy_certain(rng: Rng) -> Cases:
     """A policy that is sure of its action gets that action's rewards and outcomes."""
     for model in (branching(rng, 3, 2), branching(rng, 5, 3).shuffled()):
         yield *model.decision_process(), model.certain_policy(), 1.0
 
 
-@check(policy_values, points=3)
+@check(policy_values, points=3, method=Sweeping())
 def policy_mixed(rng: Rng) -> Cases:
     """Each action counts in proportion to the policy's probability for it."""
     for model in (corridor(rng, 3, 2), corridor(rng, 3, 4), branching(rng, 4, 4).shuffled()):
         yield *model.decision_process(), model.mixed_policy(), 1.0
 
 
-@check(policy_values, points=2)
+@check(policy_values, points=2, method=Sweeping())
 def policy_discount(rng: Rng) -> Cases:
     """Each step further ahead is discounted once more."""
     for n_states, gamma in ((4, 0.5), (4, 0.0), (6, some_gamma(rng))):
@@ -90,7 +90,7 @@ def policy_discount(rng: Rng) -> Cases:
         yield *model.decision_process(), model.certain_policy(), gamma
 
 
-@check(policy_values, points=2)
+@check(policy_values, points=2, method=Sweeping())
 def policy_loops(rng: Rng) -> Cases:
     """States that can come round again get the right values."""
     small = looping(rng, 3, 2)
@@ -129,28 +129,30 @@ def backup_discount(rng: Rng) -> Cases:
         yield *model.decision_process(), model.values(), gamma
 
 
-@check(value_iteration, points=3)
+@check(value_iteration, points=3, method=Sweeping())
 def optimal_best(rng: Rng) -> Cases:
     """Each action is followed by the best action of the state that it leads to."""
     for model in (corridor(rng, 3, 2), branching(rng, 4, 4), branching(rng, 5, 3).shuffled()):
         yield *model.with_rewards_of_sign(1).decision_process(), 1.0
 
 
-@check(value_iteration, points=2)
+@check(value_iteration, points=2, method=Sweeping())
 def optimal_discount(rng: Rng) -> Cases:
     """Each step further ahead is discounted once more."""
     for n_states, gamma in ((3, 0.5), (4, 0.0), (5, some_gamma(rng))):
         yield *corridor(rng, n_states, 2).with_rewards_of_sign(1).decision_process(), gamma
 
 
-@check(value_iteration, points=1)
+@check(value_iteration, points=1, method=Sweeping())
 def optimal_negative(rng: Rng) -> Cases:
     """Where every action costs something, the best is the one that costs least."""
     for model in (corridor(rng, 3, 2), branching(rng, 4, 3)):
         yield *model.with_rewards_of_sign(-1).decision_process(), 1.0
+    # With gains too, sweeps that only look for rises go on, and so differ from a best of 0.
+    yield *corridor(rng, 4, 2).with_rewards_of_sign([1, 1, -1, 0]).decision_process(), 1.0
 
 
-@check(value_iteration, points=2)
+@check(value_iteration, points=2, method=Sweeping())
 def optimal_loops(rng: Rng) -> Cases:
     """States that can come round again get the right values."""
     yield *looping(rng, 3, 2).decision_process(), 0.5
@@ -172,33 +174,33 @@ def ranked_rows(rng: Rng, n_states: int, n_actions: int) -> Array:
     return np.array(rolled)
 
 
-@check(greedy_policy, points=3, method=Greedy(columns=3))
-def greedy_grid(rng: Rng) -> Cases:
-    """Each cell of a grid gets the move with the highest value."""
-    for n_rows in (2, 4):
-        yield (ranked_rows(rng, 3 * n_rows, len(ARROWS)) * 1.5,)
+@check(greedy_policy, points=3, method=Greedy())
+def greedy_best(rng: Rng) -> Cases:
+    """Each state gets the action with the highest value."""
+    yield (ranked_rows(rng, *GRID_SHAPE) * 1.5,)
+    yield (ranked_rows(rng, 5, 6) * 2.5,)
 
 
 @check(greedy_policy, points=3, method=Greedy())
 def greedy_negative(rng: Rng) -> Cases:
     """The best action is found among negative values too."""
-    yield (ranked_rows(rng, 2, 3) - 5.5,)
-    yield (ranked_rows(rng, 5, 4) - 3.75,)
-    yield (ranked_rows(rng, 8, 3) * 2.5 - 20,)
+    yield (ranked_rows(rng, *GRID_SHAPE) - 5.5,)
+    yield (ranked_rows(rng, 7, 4) - 3.75,)
+    yield (ranked_rows(rng, 9, 3) * 2.5 - 20,)
 
 
 @check(greedy_policy, points=2, method=Greedy())
 def greedy_close(rng: Rng) -> Cases:
     """A small lead is enough to make an action the best."""
-    yield (2 + ranked_rows(rng, 3, 2) / 10,)
+    yield (2 + ranked_rows(rng, *GRID_SHAPE) / 10,)
     yield (rng.integers(1, 9, size=(7, 1)) + ranked_rows(rng, 7, 5) / 100,)
 
 
 @check(greedy_policy, points=2, method=Greedy())
 def greedy_ties(rng: Rng) -> Cases:
     """Where actions tie for the best, any one of them is chosen."""
-    yield (np.minimum(ranked_rows(rng, 2, 3), 2),)
-    tied = np.minimum(ranked_rows(rng, 8, 4), 3)
+    yield (np.minimum(ranked_rows(rng, *GRID_SHAPE), 3),)
+    tied = np.minimum(ranked_rows(rng, 4, 4), 2)
     # Each action is the worst somewhere, and one state is terminal.
     yield (np.vstack([tied, rng.permutation(2.5 - 2 * np.eye(4)), np.zeros(4)]),)
 
@@ -214,11 +216,12 @@ def search_climbs(rng: Rng) -> Cases:
 @check(policy_search, points=4, method=LocalSearch())
 def search_goes_on(rng: Rng) -> Cases:
     """The search goes on when a change in one state makes another worth changing."""
-    yield ridge(rng, [1, 0], 3)
-    yield paired(rng, 8, 3)
-    # Against each usual order of search, twice, since a start may be lucky.
+    # Against each usual order of search, and several times, since a start may be lucky.
+    for order in ([1, 0], [0, 1]) * 3:
+        yield ridge(rng, order, 3)
     for order in ([4, 3, 2, 1, 0], [0, 1, 2, 3, 4]) * 2:
         yield ridge(rng, order, 4)
+    yield paired(rng, 8, 3)
 
 
 @check(policy_search, points=2, method=LocalSearch())

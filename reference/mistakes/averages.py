@@ -24,7 +24,8 @@ def returning(*results: str) -> list[Edit]:
 RUNNING_AVERAGE = [
     ideas.SCHEDULE_OFF_BY_ONE.made_by(
         # With a numpy integer, place 0 of a schedule gives infinity and no error.
-        *stepping("alpha(k - 1)", "alpha(np.int64(k - 1))", "alpha(max(k - 1, 1))", "alpha(k + 1)")
+        *stepping("alpha(k - 1)", "alpha(np.int64(k - 1))", "alpha(max(k - 1, 1))", "alpha(k + 1)"),
+        *updating("(1 - (size := alpha(np.int64(k - 1)))) * estimate + size * sample"),
     ),
     ideas.ALPHA_HARD_CODED.made_by(
         *stepping("1 / k", "1 / (k + 1)", "0.01", "0.05", "0.1", "0.2", "0.5", "alpha(k) / k")

@@ -1,71 +1,32 @@
 """Known mistakes in the four exercises that apply the Bellman equation to a model."""
 
-from collections.abc import Iterator
+from itertools import product
 
-from grader.authoring import Edit, edit, mistake
+from grader.authoring import edit, mistake
 from reference.mistakes import ideas, td_loop
+from reference.mistakes.bellman_edits import (
+    ALL,
+    BACKED_UP,
+    BACKUP,
+    BEST,
+    CHANGE,
+    EXPECTATION,
+    NEW_Q,
+    POLICY_REWARDS,
+    POLICY_TRANSITIONS,
+    RIGHT_BACKUP,
+    SOLVE,
+    SOLVED,
+    WITH_ACTIONS,
+    WRONG_CHANGES,
+    backing_up,
+    iterating,
+    over_actions,
+    reading,
+    swept,
+    swept_for_the_best,
+)
 from reference.planning import mrp_values, policy_values, q_from_values, value_iteration
-
-SOLVED = (mrp_values, policy_values)
-BACKED_UP = (q_from_values, value_iteration)
-WITH_ACTIONS = (policy_values, *BACKED_UP)
-ALL = (*SOLVED, *BACKED_UP)
-
-SOLVE = "return np.linalg.solve(identity - gamma * transitions, rewards)"
-POLICY_TRANSITIONS = "(policy[:, :, None] * transitions).sum(axis=1)"
-POLICY_REWARDS = "(policy * rewards).sum(axis=1)"
-EXPECTATION = "transitions @ values"
-BACKUP = "rewards + gamma * expected_next"
-BEST = "q.max(axis=1)"
-CHANGE = "np.abs(new_q - q).max()"
-NEW_Q = "q_from_values(transitions, rewards, values, gamma)"
-# The slowest problem settles within this many sweeps, unless the mistake makes it diverge.
-BOUNDED = (("while True:", "for sweep in range(400):"), ("< 1e-6:", "< 1e-6 or sweep == 399:"))
-
-
-def iterating(*replacements: tuple[str, str], first: str = "") -> Edit:
-    """An edit of value iteration, which ends even if the values no longer settle."""
-    return edit(value_iteration, *replacements, *BOUNDED, first=first)
-
-
-def backing_up(*replacements: tuple[str, str], first: str = "") -> Iterator[Edit]:
-    yield edit(q_from_values, *replacements, first=first)
-    yield iterating(*replacements, first=first)
-
-
-def reading(first: str) -> Iterator[Edit]:
-    """Every exercise, as if its arguments had first been changed in this way."""
-    yield edit(SOLVED, first=first)
-    yield from backing_up(first=first)
-
-
-def swept(count: str, backup: str, in_place: bool = False) -> tuple[str, str]:
-    """Sweeps from zeros for the linear solve. `backup` reads `p`, `r`, `v` and the state `s`."""
-    return (
-        SOLVE,
-        f"""values = np.zeros(len(rewards))
-for _ in range({count}):
-    old = values.copy()
-    v = {"values" if in_place else "old"}
-    for s, (p, r) in enumerate(zip(transitions, rewards)):
-        values[s] = {backup}
-    if np.abs(values - old).max() < 1e-6:
-        break
-return values""",
-    )
-
-
-def over_actions(choice: str) -> Edit:
-    """Evaluate a policy by sweeps in which `choice` turns the action values `q` into values."""
-    sweeps = f"""values = np.zeros(len(rewards))
-for _ in range(400):
-    q = rewards + gamma * transitions @ values
-    old, values = values, {choice}
-    if np.abs(values - old).max() < 1e-6:
-        break
-return values"""
-    return edit(policy_values, first=sweeps)
-
 
 ONE_HOT = "np.eye(transitions.shape[-1])[transitions.argmax(axis=-1)]"
 POSSIBLE = "(transitions > 0)"
@@ -73,6 +34,7 @@ NO_PROBABILITIES = (
     f"{POSSIBLE} / np.maximum({POSSIBLE}.sum(axis=-1, keepdims=True), 1)",
     f"{POSSIBLE} * 1.0",
     "np.ones_like(transitions) / len(rewards)",
+    "np.ones_like(transitions)",
 )
 
 DISCOUNT = [
@@ -141,14 +103,14 @@ OUTCOMES = [
         "The best outcome of an action is taken, as if it could be chosen. Only actions are "
         "chosen: where one leads is up to chance, and every outcome counts by its probability.",
         *backing_up((EXPECTATION, "(transitions * values).max(axis=2)")),
-        edit(mrp_values, swept("400", "r + gamma * (p * v).max()")),
+        edit(mrp_values, swept(400, "r + gamma * (p * v).max()")),
     ),
     mistake(
         "value-of-state-left",
         "The look-ahead uses the value of the state that is being left. It needs the values of "
         "the states that the step may lead to.",
         *backing_up((EXPECTATION, "transitions.sum(axis=2) * values[:, None]")),
-        edit(SOLVED, swept("400", "r + gamma * p.sum() * v[s]")),
+        edit(SOLVED, swept(400, "r + gamma * p.sum() * v[s]")),
     ),
     mistake(
         "last-term-only",
@@ -176,7 +138,7 @@ REWARDS = [
     mistake(
         "future-left-out",
         "Only the immediate reward counts here. A value also holds the discounted value of "
-        "wherever the step leads.",
+        "wherever the step leads. If you sweep from zeros, see whether you stop after one sweep.",
         edit(ALL, first="gamma = 0.0"),
     ),
     mistake(
@@ -288,30 +250,34 @@ SOLVING = [
     ),
     # A check recognises three sweeps or more by itself, whatever their number.
     ideas.FEW_SWEEPS.made_by(
-        edit(SOLVED, swept("1", "r + gamma * p @ v", in_place=True)),
-        edit(SOLVED, swept("2", "r + gamma * p @ v", in_place=True)),
-        edit(SOLVED, swept("2", "r + gamma * p @ v")),
-        edit(SOLVED, swept("100", "r + gamma * p @ v", in_place=True)),
-        *(iterating((CHANGE, f"float(sweep < {count - 1})")) for count in (2, 3, 100)),
-        iterating((CHANGE, f"{CHANGE} / 1000")),
-        iterating((CHANGE, "(new_q - q).max()")),
+        edit(SOLVED, swept(2)),
+        *(edit(SOLVED, swept(count, in_place=True)) for count in (1, 2, 100)),
+        *(swept_for_the_best(count, in_place=False) for count in (1, 2)),
+        *(swept_for_the_best(count, in_place=True) for count in (1, 100)),
         *(
-            iterating(
-                (
-                    f"new_q = {NEW_Q}",
-                    f"""new_q = q.copy()
-for s in range(len(q)):
-    new_q[s] = rewards[s] + gamma * transitions[s] @ new_q.max(axis=1)
-return {result}""",
-                )
+            form
+            for in_place, change in product((False, True), WRONG_CHANGES)
+            for form in (
+                edit(SOLVED, swept(400, in_place=in_place, change=change)),
+                swept_for_the_best(400, in_place, change),
             )
-            for result in ("new_q", "rewards + gamma * transitions @ new_q.max(axis=1)")
+        ),
+        iterating((CHANGE, "(new_q - q).max()")),
+        edit(
+            value_iteration,
+            (
+                "while True:",
+                """for s, a in np.ndindex(q.shape):
+    q[s, a] = rewards[s, a] + gamma * transitions[s, a] @ q.max(axis=1)
+return q
+while True:""",
+            ),
         ),
     ),
     ideas.INTEGER_ARRAY.made_by(
         edit(SOLVED, (SOLVE, f"{SOLVE}.astype(int)")),
-        edit(SOLVED, swept("400", "int(r + gamma * p @ v)")),
-        edit(SOLVED, swept("400", "int(r + gamma * p @ v)", in_place=True)),
+        edit(SOLVED, swept(400, f"int({RIGHT_BACKUP})")),
+        edit(SOLVED, swept(400, f"int({RIGHT_BACKUP})", in_place=True)),
         over_actions("(policy * q).sum(axis=1).astype(int)"),
         *backing_up((BACKUP, f"({BACKUP}).astype(int)")),
         iterating((BEST, f"{BEST}.astype(int)")),

@@ -21,6 +21,20 @@ def returning(*formulas: str) -> list[Edit]:
     return [edit(BOTH, (RECURSION, text.replace("{n}", "len(rewards)"))) for text in formulas]
 
 
+def incremental(*updates: str) -> list[Edit]:
+    """Forms that keep a running mean `old`, and move it with the `n`-th return `new`."""
+    names = "old, new, n = totals[state], returns[t], counts[state] + 1"
+    return [
+        edit(
+            mc_values,
+            (EPISODES, "for number, episode in enumerate(episodes, start=1):"),
+            (TOTAL, f"{names}\ntotals[state] = {update}"),
+            (DIVISOR, "1"),
+        )
+        for update in updates
+    ]
+
+
 def summing(term: str, steps: str = "t, {n}") -> str:
     return f"sum({term} for i in range({steps}))"
 
@@ -40,9 +54,12 @@ RETURNS = [
             summing("np.float64(gamma) ** (t - i) * rewards[i]"),
         )
     ),
-    ideas.DISCOUNT_FROM_START.made_by(*returning("gamma**t * rewards[t] + following")),
+    ideas.DISCOUNT_FROM_START.made_by(
+        *returning("gamma**t * rewards[t] + following", "gamma**t * rewards[t:].sum()")
+    ),
     ideas.PAST_REWARDS.made_by(
         edit(BOTH, (BACKWARDS, "range(len(rewards))")),
+        edit(BOTH, (BACKWARDS, "range(len(rewards))"), ("return returns", "return returns[::-1]")),
         *returning(summing("gamma**i * rewards[i]", "t + 1"), "rewards[: t + 1].sum()"),
     ),
     ideas.REWARDS_NOT_RETURNS.made_by(*returning("rewards[t]")),
@@ -57,9 +74,7 @@ RETURNS = [
             "rewards[t - 1] + gamma * following",
         )
     ),
-    mistake(
-        "discount-not-compounded",
-        "All later rewards get the same discount. Each step further ahead costs another factor γ.",
+    ideas.DISCOUNT_NOT_COMPOUNDED.made_by(
         *returning("rewards[t] + gamma * rewards[t + 1 :].sum()"),
     ),
     mistake(
@@ -90,6 +105,9 @@ RETURNS = [
         edit(BOTH, (BACKWARDS, "range(len(rewards) - 1, 0, -1)")),
         edit(BOTH, (BACKWARDS, "reversed(range(len(rewards) - 1))")),
         edit(discounted_returns, ("return returns", "return returns[1:]")),
+        edit(mc_values, first="episodes = [episode[1:] for episode in episodes]"),
+        edit(mc_values, first="episodes = [episode[:-1] for episode in episodes]"),
+        edit(mc_values, (FIRST_VISIT, f"{FIRST_VISIT} and state != episode[0].state")),
     ),
     mistake(
         "return-after-the-end",
@@ -108,6 +126,7 @@ RETURNS = [
         *returning(f"int({RECURSION})"),
         edit(mc_values, ("totals = np.zeros(n_states)", "totals = np.zeros(n_states, dtype=int)")),
         edit(mc_values, ("return values", "return values.astype(int)")),
+        *incremental("int(old + (new - old) / n)"),
     ),
 ]
 
@@ -154,7 +173,11 @@ seen = set()""",
             ),
             first="carried = 0.0",
         ),
-        edit(mc_values, (EPISODES, "for episode in np.cumsum(np.fromiter(episodes, object)):")),
+        edit(
+            mc_values,
+            (EPISODES, f"{EPISODES}\n    episode = past = past + episode"),
+            first="past = []",
+        ),
     ),
     ideas.ONLY_FIRST_STATE.made_by(edit(mc_values, (FIRST_VISIT, "t == 0"))),
     td_loop.ONLY_LAST_STEP.made_by(edit(mc_values, (FIRST_VISIT, "t == len(episode) - 1"))),
@@ -185,6 +208,7 @@ seen = set()""",
         "taken over the episodes that visit it, and no others.",
         edit(mc_values, (DIVISOR, "len(episodes)")),
         edit(mc_values, (DIVISOR, "counts.sum()")),
+        *incremental("old + (new - old) / number", "old + (new - old) / len(episodes)"),
     ),
     ideas.ZERO_COUNT.made_by(edit(mc_values, (DIVISOR, "counts"))),
     mistake(
@@ -192,14 +216,12 @@ seen = set()""",
         "Later episodes replace or outweigh earlier ones. In a mean, all of a state's returns "
         "count equally.",
         edit(mc_values, (TOTAL, "totals[state] = returns[t]")),
-        edit(mc_values, (TOTAL, "totals[state] = returns[t]"), (DIVISOR, "1")),
         edit(mc_values, (EPISODES, "for episode in episodes[-1:]:")),
-        edit(
-            mc_values,
-            (TOTAL, "totals[state] += (returns[t] - totals[state]) / min(counts[state] + 1, 2)"),
-            (DIVISOR, "1"),
-        ),
+        *incremental("new", "old + (new - old) / min(n, 2)"),
+        *incremental(*(f"old + {size} * (new - old)" for size in (0.1, 0.5))),
     ),
+    ideas.ERROR_REVERSED.made_by(*incremental("old + (old - new) / n")),
+    ideas.OLD_VALUE_NOT_SCALED.made_by(*incremental("old + new / n")),
     td_loop.STOPS_EARLY.made_by(edit(mc_values, (EPISODES, "for episode in episodes[:1]:"))),
     mistake(
         "one-list-for-all-states",
