@@ -144,29 +144,46 @@ REVISITS = "When a state comes round again it gains again, and targets still use
 SCHEDULE = "Each episode carries on from the one before, and number T uses alpha(T)."
 
 
+def quiet_ending(rng: Rng, length: int, gamma: float, k: int) -> Arguments:
+    """One episode whose last k - 1 steps have nothing to learn, so that they may be forgotten."""
+    states = process(rng, length)
+    episode, values = states.straight(length), states.values()
+    for t in range(length - k + 1, length):
+        episode[t] = episode[t]._replace(reward=0.0)
+        values[episode[t].state] = 0
+    return [episode], values, Constant(0.4), gamma, k
+
+
 @check(k_step_td, points=3, method=BY_EPISODE)
 def k_steps_ahead(rng: Rng) -> Iterator[Arguments]:
-    """Each step moves its state towards the k-step return from there, the last steps included."""
-    for length, k in ((2, 1), (3, 2), (6, 3)):
-        states = process(rng, length)
-        yield [states.straight(length)], states.values(), Constant(0.4), 1.0, k
+    """Each step moves the state that it left towards the k-step return from there."""
+    for length, k in ((2, 1), (4, 1), (4, 2), (7, 3)):
+        yield quiet_ending(rng, length, 1.0, k)
 
 
 @check(k_step_td, points=2, method=BY_EPISODE)
 def discounted_k_steps(rng: Rng) -> Iterator[Arguments]:
     """A target's rewards, and its estimate, are discounted from the step that it belongs to."""
-    three = process(rng, 3)
-    yield from each_with(whole_episodes(rng), 1, 1, 1, 3)
-    yield [three.straight(3)], three.values(), Constant(0.5), 0.5, 2
+    yield from each_with(whole_episodes(rng), 1, 1, 1, 1)
+    yield quiet_ending(rng, 4, 0.5, 2)
+    yield quiet_ending(rng, 7, 0.9, 3)
 
 
 @check(k_step_td, points=2, method=BY_EPISODE)
-def short_episodes(rng: Rng) -> Iterator[Arguments]:
-    """An episode of k steps or fewer learns from the rewards that it has."""
-    two, large = process(rng, 2), scattered_process(rng, 4)
-    for length, k in ((1, 2), (2, 2), (2, 3)):
-        yield [two.straight(length)], two.values(), Constant(0.4), 1.0, k
-    yield [large.straight(4)], large.values(), Constant(0.3), 0.8, 9
+def fewer_than_k_steps(rng: Rng) -> Iterator[Arguments]:
+    """An episode's last steps, and episodes shorter than k, learn from the rewards they have."""
+    for length, k in ((1, 2), (2, 2), (2, 3), (3, 2)):
+        states = process(rng, length)
+        yield [states.straight(length)], states.values(), Constant(0.4), 1.0, k
+    large = scattered_process(rng, 5)
+    for k in (3, 9):
+        yield (
+            [large.straight(length) for length in (5, 2, 4)],
+            large.values(),
+            Constant(0.3),
+            1.0,
+            k,
+        )
 
 
 @check(k_step_td, points=2, method=BY_EPISODE, title=REVISITS)
@@ -176,7 +193,7 @@ def k_steps_with_revisits(rng: Rng) -> Iterator[Arguments]:
 
 @check(k_step_td, points=1, method=BY_EPISODE, title=SCHEDULE)
 def k_step_schedule(rng: Rng) -> Iterator[Arguments]:
-    yield from each_with(step_sizes(rng), 1, 2)
+    yield from each_with(step_sizes(rng), 1, 1)
 
 
 @check(lambda_return_td, points=3, method=BY_EPISODE)

@@ -115,7 +115,7 @@ def fading_traces(rng: Rng) -> Iterator[Arguments]:
 
 @check(td_lambda, points=2, method=BY_EPISODE, title=FRESH_TRACES)
 def fresh_traces(rng: Rng) -> Iterator[Arguments]:
-    yield from each_with(successive_episodes(rng), 0.5, 0.8)
+    yield from each_with(successive_episodes(rng), 1.0, 1.0)
 
 
 @check(td_lambda, points=2, method=BY_EPISODE, title=ACCUMULATING)
@@ -216,6 +216,9 @@ def values_with_loops(rng: Rng) -> Iterator[Arguments]:
     """The values are right when the model has loops, and takes many sweeps to settle."""
     for case, gamma in zip(looping_episodes(rng), (0.5, 0.9), strict=True):
         yield *case, gamma
+    # Only costs, so that the values fall from sweep to sweep.
+    costs = [step._replace(reward=-abs(step.reward)) for step in episode_along(rng, 0, 1, 0, 2)]
+    yield [costs], 3, 0.8
     # Slow to settle, with a value so small that np.allclose is a good enough test of that.
     yield [[*unpaid(0, 0) * 19, Step(0, int(rng.integers(15, 31)) / 100, 1)]], 2, 1.0
 

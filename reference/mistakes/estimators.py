@@ -1,30 +1,67 @@
-"""Known mistakes in k-step TD and TD with λ-returns. Those in the returns are in returns.py."""
+"""Known mistakes in learning from k-step returns and λ-returns, and in the returns themselves."""
 
-from grader.authoring import edit, mistake
+from grader.authoring import Edit, edit, mistake
 from reference.estimators import k_step_td, lambda_return_td
-from reference.mistakes import ideas, returns
+from reference.mistakes import blends, ideas, returns
 from reference.mistakes import td_loop as loop
-from reference.mistakes.td_loop import Replacement, at_start, before, each_episode, skipping
+from reference.mistakes.td_lines import (
+    NO_COPY,
+    Replacement,
+    at_start,
+    before,
+    each_episode,
+    each_step,
+    skipping,
+)
 
 LEARNERS = (k_step_td, lambda_return_td)
 
 ESTIMATES = "next_values = np.array([old[step.next_state] for step in episode])"
 ESTIMATES_ANEW = before("target = ", ESTIMATES)
 BACKWARDS = ("enumerate(episode):", "list(enumerate(episode))[::-1]:")
+FROM_THE_END = (BACKWARDS, each_episode("later = 0"))
+# For code that never reads a terminal state's value, and so is not misled after changing it.
+ENDS_AT_ZERO = before("target = ", "next_values[-1] = 0")
 
 
 def target_is(expression: str) -> Replacement:
-    return loop.each_step(f"target = {expression}")
+    return each_step(f"target = {expression}")
+
+
+def running_return(estimate: str) -> Replacement:
+    """The λ-return built step by step from `later`, that of the step handled before."""
+    return target_is(f"later = rewards[t] + gamma * ((1 - lam) * {estimate} + lam * later)")
+
+
+def with_traces(
+    kept: str = "0",
+    bumped: str = "traces[state] + 1",
+    decay: str = "gamma * lam",
+    old: str = "values.copy()",
+) -> Edit:
+    """The backward view, which is right here too, unless one of its parts is changed."""
+    return edit(
+        lambda_return_td,
+        first=f"""traces = np.zeros(len(values))
+for number, episode in enumerate(episodes, start=1):
+    traces *= {kept}
+    old = {old}
+    for state, reward, next_state in episode:
+        traces[state] = {bumped}
+        values += alpha(number) * (reward + gamma * old[next_state] - old[state]) * traces
+        traces *= {decay}
+return values""",
+    )
 
 
 def closing_estimate(expression: str) -> Replacement:
     """The k-step target, closed by the value of another state, where there are n steps in all."""
-    return loop.each_step(
+    return each_step(
         f"n = len(episode)\ntarget = k_step_return(rewards[t:], np.full(n, {expression}), k, gamma)"
     )
 
 
-in_the_returns = returns.MISTAKES
+in_the_returns = [*returns.MISTAKES, *blends.MISTAKES]
 
 in_the_loop = [
     *loop.loop_mistakes(LEARNERS),
@@ -33,20 +70,61 @@ in_the_loop = [
 ]
 
 newest_values = loop.NEWEST_FOR_OLD.made_by(
-    edit(LEARNERS, loop.NO_COPY, ESTIMATES_ANEW),
+    edit(LEARNERS, NO_COPY, ESTIMATES_ANEW),
     edit(LEARNERS, before("target = ", ESTIMATES.replace("old", "values"))),
-    edit(LEARNERS, loop.NO_COPY, BACKWARDS),
-    edit(LEARNERS, loop.NO_COPY, ESTIMATES_ANEW, BACKWARDS),
-    # The λ-return built from the end, with each update made on the way.
-    edit(
-        lambda_return_td,
-        loop.NO_COPY,
-        BACKWARDS,
-        each_episode("later = 0"),
-        target_is(
-            "later = rewards[t] + gamma * ((1 - lam) * old[episode[t].next_state] + lam * later)"
-        ),
+    edit(LEARNERS, NO_COPY, BACKWARDS),
+    edit(LEARNERS, NO_COPY, ESTIMATES_ANEW, BACKWARDS),
+    edit(lambda_return_td, *FROM_THE_END, NO_COPY, running_return("old[episode[t].next_state]")),
+    edit(lambda_return_td, *FROM_THE_END, running_return("values[episode[t].next_state]")),
+    with_traces(old="values"),
+)
+
+in_the_running_return = [
+    ideas.HISTORY_NOT_CLEARED.made_by(
+        edit(lambda_return_td, BACKWARDS, at_start("later = 0"), running_return("next_values[t]"))
     ),
+    ideas.PAST_REWARDS.made_by(
+        edit(lambda_return_td, each_episode("later = 0"), running_return("next_values[t]"))
+    ),
+    ideas.BOOTSTRAP_EARLY.made_by(
+        edit(lambda_return_td, *FROM_THE_END, running_return("old[state]"))
+    ),
+]
+
+in_the_backward_view = [
+    ideas.TRACES_NOT_RESET.made_by(with_traces(kept="1")),
+    ideas.REPLACING_TRACES.made_by(with_traces(bumped="1")),
+    ideas.DECAY_WITHOUT_GAMMA.made_by(with_traces(decay="lam")),
+]
+
+state_entered = ideas.STATE_ENTERED.made_by(
+    edit(LEARNERS, ENDS_AT_ZERO, each_step("state = episode[t].next_state"))
+)
+
+buffer_too_short = mistake(
+    "buffer-one-slot-short",
+    "A step is pushed out of your record of recent steps before its update is made. Its k-step "
+    "return needs k rewards, and these lie between k + 1 states.",
+    edit(k_step_td, skipping("t + k <= len(episode)")),
+    edit(
+        k_step_td,
+        ENDS_AT_ZERO,
+        each_step("if t + k <= len(episode):\n    state = episode[t + k - 1].next_state"),
+    ),
+)
+
+steps_in_blocks = mistake(
+    "every-kth-step",
+    "Only every k-th step is updated. Each step has a k-step return of its own, and the returns "
+    "of neighbouring steps overlap.",
+    edit(k_step_td, skipping("t % k")),
+)
+
+last_reward_dropped = mistake(
+    "last-reward-dropped",
+    "The returns stop one step before the episode ends. The last step's reward belongs in every "
+    "return that reaches that far.",
+    edit(LEARNERS, before("target = ", "rewards[-1] = 0")),
 )
 
 old_value_discounted = ideas.OLD_VALUE_DISCOUNTED.made_by(
@@ -57,6 +135,8 @@ tail = [
     ideas.TAIL_NOT_UPDATED.made_by(
         *(edit(k_step_td, skipping(f"t + k {past} len(episode)")) for past in (">", ">=")),
         edit(k_step_td, skipping("t > 0 and t + k > len(episode)")),
+        edit(k_step_td, skipping("t > 0 and t + k > len(episode) + 1")),
+        edit(k_step_td, skipping("k > 1 and t == len(episode) - 1")),
     ),
     ideas.SHORT_EPISODES_SKIPPED.made_by(
         *(edit(k_step_td, skipping(f"len(episode) {under} k")) for under in ("<", "<="))
@@ -88,6 +168,9 @@ wrong_estimate = [
         edit(LEARNERS, ("rewards[t:]", "gamma**t * rewards[t:]")),
         edit(LEARNERS, target_is("gamma**t * target")),
     ),
+    ideas.BOOTSTRAP_DISCOUNT.made_by(
+        edit(LEARNERS, ("next_values[t:]", "gamma**t * next_values[t:]"))
+    ),
     ideas.WHOLE_EPISODE_RETURN.made_by(
         edit(LEARNERS, ("rewards[t:], next_values[t:]", "rewards, next_values")),
         edit(LEARNERS, ("rewards[t:]", "rewards[: len(episode) - t]")),
@@ -97,15 +180,15 @@ wrong_estimate = [
     ),
 ]
 
+STILL_WAITING = (
+    at_start("waiting = []"),
+    each_episode("episode = waiting + episode\nwaiting = episode[max(len(episode) - k + 1, 0) :]"),
+)
+
 history = ideas.HISTORY_NOT_CLEARED.made_by(
     edit(LEARNERS, at_start("history = []"), each_episode("episode = history = history + episode")),
-    edit(
-        k_step_td,
-        at_start("waiting = []"),
-        each_episode(
-            "episode = waiting + episode\nwaiting = episode[max(len(episode) - k + 1, 0) :]"
-        ),
-    ),
+    edit(k_step_td, *STILL_WAITING),
+    edit(k_step_td, *STILL_WAITING, skipping("t + k > len(episode)")),
     edit(
         LEARNERS,
         at_start("history = []"),

@@ -1,9 +1,12 @@
-"""Known mistakes in the maximum-likelihood model and its values."""
+"""Known mistakes in the maximum-likelihood model, which its values inherit."""
 
 from grader.authoring import edit, mistake
 from reference.mistakes import ideas
 from reference.mistakes import td_loop as loop
-from reference.mistakes.td_loop import Replacement, before
+from reference.mistakes.td_lines import (
+    Replacement,
+    before,
+)
 from reference.prediction import ml_model, ml_values
 
 BOTH = (ml_model, ml_values)
@@ -12,7 +15,6 @@ COUNT = "counts[state, next_state] += 1"
 TOTAL = "reward_totals[state] += reward"
 DEPARTURES = "np.maximum(counts.sum(axis=1), 1)"
 MODEL_RETURNED = "return transitions, rewards"
-SOLVE = "return np.linalg.solve(identity - gamma * transitions, rewards)"
 
 
 def transitions_are(expression: str) -> Replacement:
@@ -27,42 +29,6 @@ def steps_are(expression: str) -> Replacement:
     return "in episode:", f"in {expression}:"
 
 
-def sweeps(count: str, in_place: bool, change: str = "1", threshold: float = 0) -> Replacement:
-    """Iteration in place of the linear solve. `change` measures the array `moved`."""
-    table = "values" if in_place else "old"
-    return (
-        SOLVE,
-        f"""values = np.zeros(n_states)
-for _ in range({count}):
-    old = values.copy()
-    for s in range(n_states):
-        values[s] = rewards[s] + gamma * transitions[s] @ {table}
-    moved = values - old
-    if {change} < {threshold}:
-        break
-return values""",
-    )
-
-
-def monte_carlo(counted: str) -> Replacement:
-    return (
-        SOLVE,
-        f"""returns = [[] for _ in range(n_states)]
-for episode in episodes:
-    states = [step.state for step in episode]
-    for t, state in enumerate(states):
-        if {counted}:
-            returns[state].append(sum(gamma**i * s.reward for i, s in enumerate(episode[t:])))
-return [sum(found) / max(len(found), 1) for found in returns]""",
-    )
-
-
-WRONG_DIVISOR = mistake(
-    "divided-by-wrong-count",
-    "The totals are divided by the wrong count. A state's shares and its mean reward are both "
-    "taken over the steps that left that state, and no others.",
-)
-
 MISTAKES = [
     mistake(
         "divided-by-grand-total",
@@ -71,13 +37,17 @@ MISTAKES = [
         edit(BOTH, transitions_are("counts / counts.sum()")),
         edit(BOTH, (DEPARTURES, "np.full(n_states, counts.sum())")),
     ),
-    WRONG_DIVISOR.made_by(
+    mistake(
+        "divided-by-wrong-count",
+        "The totals are divided by the wrong count. A state's shares and its mean reward are both "
+        "taken over the steps that left that state, and no others.",
         *(
             edit(BOTH, (DEPARTURES, divisor))
             for divisor in (
                 "np.full(n_states, len(episodes))",
                 "np.full(n_states, n_states)",
                 "np.maximum(counts.sum(axis=0), 1)",
+                "np.where(counts.any(axis=0), counts.sum(axis=0), np.inf)",
                 "np.maximum(counts.sum(axis=0) + counts.sum(axis=1), 1)",
                 "np.maximum([sum(s in [x.state for x in e] for e in episodes) "
                 "for s in range(n_states)], 1)",
@@ -98,6 +68,7 @@ MISTAKES = [
         "The counts are divided column by column. Each row belongs to a state that is left, and "
         "is divided by that row's total. Mind which way numpy lines up a vector with a table.",
         edit(BOTH, transitions_are("counts / departures")),
+        edit(BOTH, transitions_are("counts / departures * counts.any(axis=1)")),
         edit(BOTH, transitions_are("counts / np.maximum(counts.sum(axis=0), 1)")),
     ),
     mistake(
@@ -252,62 +223,5 @@ MISTAKES = [
         "pair-reversed",
         "The two parts of the result are in the wrong order. The transitions come first.",
         edit(ml_model, (MODEL_RETURNED, "return rewards, transitions")),
-    ),
-    mistake(
-        "monte-carlo-for-model",
-        "These are the mean returns, as in Monte Carlo. The model joins what all episodes show, "
-        "so a state also learns from episodes that never visit it.",
-        edit(ml_values, monte_carlo("states.index(state) == t")),
-        edit(ml_values, monte_carlo("True")),
-    ),
-    ideas.NO_DISCOUNT.made_by(edit(ml_values, first="gamma = 1.0")),
-    ideas.GAMMA_HARD_CODED.made_by(
-        *(edit(ml_values, first=f"gamma = {gamma}") for gamma in loop.USUAL_GAMMAS)
-    ),
-    ideas.REWARD_DISCOUNTED.made_by(
-        edit(ml_values, ("transitions, rewards)", "transitions, gamma * rewards)"))
-    ),
-    mistake(
-        "equation-rearranged-wrongly",
-        "The linear system is not the docstring's equation. Bring all the terms with v to one "
-        "side, minding signs and where γ stands, and solve what is left: multiplying or dividing "
-        "entry by entry does not solve it.",
-        *(
-            edit(ml_values, (SOLVE, f"return {formula}"))
-            for formula in (
-                "np.linalg.solve(identity + gamma * transitions, rewards)",
-                "np.linalg.solve(gamma * transitions - identity, rewards)",
-                "np.linalg.solve(gamma * (identity - transitions), rewards)",
-                "np.linalg.solve(1 - gamma * transitions, rewards)",
-                "np.linalg.solve(identity - gamma * transitions, transitions @ rewards)",
-                "(identity - gamma * transitions) @ rewards",
-                "np.linalg.inv(identity - gamma * transitions) * rewards",
-            )
-        ),
-    ),
-    ideas.FEW_SWEEPS.made_by(
-        edit(ml_values, (SOLVE, "return rewards + gamma * transitions @ rewards")),
-        *(
-            edit(ml_values, form)
-            for in_place in (False, True)
-            for form in (
-                *(sweeps(str(count), in_place) for count in (1, 3, 5, 10, 20, 30, 50, 100)),
-                *(sweeps(count, in_place) for count in ("n_states", "len(episodes)")),
-                *(
-                    sweeps("999", in_place, "abs(moved).max()", limit)
-                    for limit in (1e-2, 1e-3, 1e-4)
-                ),
-            )
-        ),
-    ),
-    mistake(
-        "change-measured-wrongly",
-        "The sweeps stop while values are still moving. The test needs the largest change of any "
-        "state, up or down, from a copy made before the sweep.",
-        *(
-            edit(ml_values, sweeps("999", in_place, change, 1e-6))
-            for in_place in (False, True)
-            for change in ("moved.max()", "abs(moved[-1])")
-        ),
     ),
 ]

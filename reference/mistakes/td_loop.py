@@ -5,8 +5,19 @@ from collections.abc import Sequence
 from grader.authoring import Mistake, edit, mistake
 from grader.methods.base import Function
 from reference.mistakes import ideas
-
-Replacement = tuple[str, str]
+from reference.mistakes.td_lines import (
+    COUNTING_STEPS,
+    COUNTING_VISITS,
+    FIRST_VISITS,
+    NO_COPY,
+    applied_error,
+    applied_size,
+    at_start,
+    each_episode,
+    each_step,
+    skipping,
+    step_size,
+)
 
 USUAL_GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99)
 USUAL_LAMBDAS = (0.3, 0.5, 0.7, 0.8, 0.9)
@@ -56,6 +67,20 @@ EPISODES_START_AFRESH = mistake(
     "Every episode starts again from the values passed in, so all but the last are forgotten. "
     "Each episode carries on from where the one before it ended.",
 )
+EPISODE_SKIPPED = mistake(
+    "episode-skipped",
+    "The first or the last episode is left out. T runs from 1 to the number of episodes, both "
+    "included, while a list's indices start at 0.",
+)
+FIRST_STEP_SKIPPED = mistake(
+    "first-step-skipped",
+    "The first step of each episode teaches nothing here. It needs its update like any other.",
+)
+NOTHING_LEARNED = mistake(
+    "values-unchanged",
+    "The values come back just as they went in. Check that the updates are stored, and that the "
+    "table you return is the one that you updated.",
+)
 ONLY_LAST_STEP = mistake(
     "only-last-step",
     "Only the last step of each episode leaves a mark. Check that the update lies inside the loop "
@@ -81,60 +106,23 @@ UPDATE_OVERWRITTEN = mistake(
 FIRST_VISIT_ONLY = mistake(
     "repeat-visits-ignored",
     "Only a state's first visit in an episode counts. That is the rule of first-visit Monte "
-    "Carlo; here every step counts.",
+    "Carlo; here every step counts, and none may overwrite what another did.",
 )
 VISITS_AVERAGED = mistake(
     "visits-averaged",
     "The updates from a state's visits in one episode are averaged. They add up: a state that is "
     "left twice gains twice.",
 )
+LAMBDA_INVERTED = mistake(
+    "lambda-inverted",
+    "λ and 1 − λ have changed places. A small λ soon trusts the estimates, and a large one lets "
+    "distant rewards count.",
+)
 LAST_STATE_TERMINAL = mistake(
     "last-state-taken-as-terminal",
     "The state with the highest number is treated as terminal. Any state may be terminal, and so "
     "may several: they are the ones in which episodes end.",
 )
-
-
-def before(text: str, code: str) -> Replacement:
-    """Put lines of code before the line that starts with `text`."""
-    return text, f"{code}\n{text}"
-
-
-def at_start(code: str) -> Replacement:
-    """Unlike `first`, this lands in the loop's own function when an exercise only calls that."""
-    return before("values = values.copy()", code)
-
-
-def each_episode(code: str) -> Replacement:
-    return before("step_size = ", code)
-
-
-def each_step(code: str) -> Replacement:
-    return before("error = ", code)
-
-
-def step_size(expression: str) -> Replacement:
-    """The step size, as it is worked out at the start of each episode."""
-    return "alpha(number)", expression
-
-
-def applied_size(expression: str) -> Replacement:
-    """The step size, as it is worked out in each update."""
-    return "step_size *", f"{expression} *"
-
-
-def applied_error(expression: str) -> Replacement:
-    return "* error", f"* ({expression})"
-
-
-def skipping(condition: str) -> Replacement:
-    return each_step(f"if {condition}:\n    continue")
-
-
-COUNTING_VISITS = (at_start("visits = np.zeros(len(values), int)"), each_step("visits[state] += 1"))
-COUNTING_STEPS = (each_episode("place = 0"), each_step("place += 1"))
-FIRST_VISITS = (each_episode("seen = []"), each_step("seen.append(state)"))
-NO_COPY = ("old = values.copy()", "old = values")
 
 
 def loop_mistakes(learners: Sequence[Function]) -> list[Mistake]:
@@ -165,6 +153,8 @@ def loop_mistakes(learners: Sequence[Function]) -> list[Mistake]:
             edit(learners, *clock, applied_size("alpha(clock)")),
             edit(learners, *clock, step_size("alpha(clock + 1)")),
             edit(learners, *COUNTING_STEPS, applied_size("alpha(place)")),
+            edit(learners, *COUNTING_STEPS, applied_size("alpha(number + place - 1)")),
+            edit(learners, step_size("alpha(len(episode))")),
         ),
         SCHEDULE_BY_VISIT.made_by(
             edit(learners, *COUNTING_VISITS, applied_size("alpha(visits[state])"))
@@ -174,6 +164,20 @@ def loop_mistakes(learners: Sequence[Function]) -> list[Mistake]:
         ),
         EPISODE_LOOKED_UP.made_by(edit(learners, step_size("alpha(episodes.index(episode) + 1)"))),
         ideas.START_IGNORED.made_by(edit(learners, first="values = np.zeros(len(values))")),
+        ideas.INTEGER_ARRAY.made_by(
+            edit(learners, first="values = np.trunc(values)"),
+            edit(
+                learners,
+                each_episode("values = np.trunc(values)"),
+                each_step("values = np.trunc(values)"),
+                ("return values", "return np.trunc(values)"),
+            ),
+        ),
+        NOTHING_LEARNED.made_by(edit(learners, first="episodes = []")),
+        EPISODE_SKIPPED.made_by(
+            *(edit(learners, first=f"episodes = episodes[{kept}]") for kept in ("1:", ":-1"))
+        ),
+        FIRST_STEP_SKIPPED.made_by(edit(learners, *COUNTING_STEPS, skipping("place == 1"))),
         STOPS_EARLY.made_by(
             edit(learners, first="episodes = episodes[:1]"),
             edit(learners, *clock, skipping("clock > 1")),
@@ -237,6 +241,21 @@ def old_value_mistakes(learners: Sequence[Function]) -> list[Mistake]:
         NEWEST_FOR_OLD.made_by(edit(learners, NO_COPY)),
         OLD_NEVER_RENEWED.made_by(
             edit(learners, ("old = values.copy()", "old = given"), at_start("given = values"))
+        ),
+        # The changes are collected and applied after each episode, but never set back to 0.
+        ideas.HISTORY_NOT_CLEARED.made_by(
+            *(
+                edit(
+                    learners,
+                    (
+                        "old = values.copy()",
+                        f"carried = (values - old) * {scale}\n"
+                        "old = values.copy()\nvalues = values + carried",
+                    ),
+                    at_start("old = values"),
+                )
+                for scale in ("1", "step_size / alpha(max(number - 1, 1))")
+            )
         ),
         VISITS_AVERAGED.made_by(
             edit(learners, applied_error("error / [step.state for step in episode].count(state)"))

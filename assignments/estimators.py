@@ -1,0 +1,82 @@
+"""Estimators between TD(0) and Monte Carlo: k-step returns and λ-returns.
+
+For the rest of an episode, with n steps (at least one), rewards[i] is the reward of step i and
+next_values[i] is the estimate for where that step led. The last estimate need not be 0: the
+episode may have been cut short.
+
+An episode is a list of Step(state, reward, next_state) and ends in a terminal state, whose value
+is 0 on entry and stays 0. S counts the states, terminal ones included. You may change the
+arguments in place, but return the result. Numbers must be right within 1e-4.
+"""
+
+import numpy as np
+
+from assignments.common import Array, Episode, Schedule
+
+
+def k_step_return(rewards: Array, next_values: Array, k: int, gamma: float) -> float:
+    """Return the k-step return, a single number.
+
+    With m = min(k, n), it is the sum of gamma**i * rewards[i] for i from 0 to m - 1, plus
+    gamma**m * next_values[m - 1]. That last term counts even when k is n or more.
+
+    k: at least 1.
+    """
+    raise NotImplementedError
+
+
+def lambda_weights(lam: float, n: int) -> Array:
+    """Return the weights of the 1-step to n-step returns, shape (n,).
+
+    The k-step return weighs (1 - lam) * lam**(k - 1), except for the last, which takes all the
+    weight that remains: lam**(n - 1). The weights add up to 1.
+
+    lam: λ, from 0 to 1 inclusive; 0**0 is 1.
+    n: at least 1.
+    """
+    raise NotImplementedError
+
+
+def lambda_return(rewards: Array, next_values: Array, gamma: float, lam: float) -> float:
+    """Return the λ-return, a single number.
+
+    It is the sum of the 1-step to n-step returns, as in k_step_return, each times its weight, as
+    in lambda_weights.
+
+    lam: λ, from 0 to 1 inclusive.
+    """
+    raise NotImplementedError
+
+
+def k_step_td(
+    episodes: list[Episode], values: Array, alpha: Schedule, gamma: float, k: int
+) -> Array:
+    """Return the values after k-step TD, shape (S,).
+
+    Make one pass over the episodes, in order, starting from `values`. Episode number T, counted
+    from 1, uses the step size alpha(T) in all its steps. V_old holds the values as they stood
+    when the episode began.
+
+    Every step, the last ones included, adds alpha(T) * (target - V_old(state)) to the state it
+    left. The target is the k-step return from that step on, with V_old as the estimates.
+
+    k: at least 1; it may be more than an episode's length.
+    """
+    raise NotImplementedError
+
+
+def lambda_return_td(
+    episodes: list[Episode], values: Array, alpha: Schedule, gamma: float, lam: float
+) -> Array:
+    """Return the values after TD with λ-returns, the forward view of TD(λ), shape (S,).
+
+    Make one pass over the episodes, in order, starting from `values`. Episode number T, counted
+    from 1, uses the step size alpha(T) in all its steps. V_old holds the values as they stood
+    when the episode began.
+
+    Every step adds alpha(T) * (target - V_old(state)) to the state it left. The target is the
+    λ-return from that step on, with V_old as the estimates.
+
+    lam: λ, from 0 to 1 inclusive.
+    """
+    raise NotImplementedError
