@@ -42,7 +42,8 @@ def batch(submissions: Path, no_sandbox: bool, **options: Any) -> None:
     """Grade a class on the secret cases.
 
     SUBMISSIONS is a learning platform's download, or a folder or archive with one folder for each
-    student. Running it again grades only what has changed.
+    student. Running it again grades only what has changed, and remembers the roster, the policy and
+    the overrides until one is given as `none`.
     """
     from grader.render.terminal import one_line
     from grader.workflows.batching import grade_class

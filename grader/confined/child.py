@@ -144,7 +144,8 @@ class Child:
             failure = Failure("breach", str(error), error.rule, self.listing.trace(error))
         except BaseException as error:
             misfit = function and isinstance(error, TypeError) and _misfit(function, trial)
-            failure = misfit or loader.failure(error)
+            refused = self._guard.explain(error, self.listing.trace(error))
+            failure = misfit or refused or loader.failure(error)
         if failure := self._guard.attempt or failure:
             texts = (failure.message, failure.tag, failure.traceback)
             return Outcome(failure=Failure(failure.kind, *map(_encodable, texts)))

@@ -3,7 +3,9 @@
 This is a courtesy that also works on a laptop. What stops determined code is the sandbox.
 """
 
+import errno
 import sys
+import threading
 from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
@@ -49,11 +51,20 @@ class Guard:
         for package in self._rules.packages:
             if type(sys.modules.get(package)) is ModuleType:
                 sys.modules[package].__class__ = Unpatchable
+        # Not every version of Python audits this.
+        vars(threading)["_start_new_thread"] = lambda *_: self.block("start a thread")
         sys.addaudithook(self._audit)
 
     def block(self, action: str, error: type[Exception] = PermissionError) -> NoReturn:
-        message = f"The code tried to {action}. Answers may only compute from their arguments."
-        self.refuse(Failure("blocked", message), error(message))
+        self.refuse(Failure("blocked", _message(action)), error(_message(action)))
+
+    def explain(self, error: BaseException, trace: str) -> Failure | None:
+        """The failure, if the kernel refused something that no audit event announced."""
+        if isinstance(error, OSError) and error.errno == errno.EPERM:
+            return Failure(
+                "blocked", _message("use a file, a process or the network"), traceback=trace
+            )
+        return None
 
     def refuse(self, failure: Failure, error: Exception) -> NoReturn:
         if self.attempt is None:
@@ -68,3 +79,7 @@ class Guard:
         elif event == "open" and not str(details[0]).startswith("<"):
             verb = "write" if (details[2] or 0) & _WRITING_FLAGS else "read"
             self.block(f"{verb} a file ({str(details[0])[-80:]})")
+
+
+def _message(action: str) -> str:
+    return f"The code tried to {action}. Answers may only compute from their arguments."

@@ -45,12 +45,14 @@ def diagnose(exercise: ExerciseKey, verdicts: list[Verdict], *, pairs: bool) -> 
 
 def _by_breach(exercise: ExerciseKey, verdicts: list[Verdict]) -> Iterator[Diagnosis]:
     """A broken rule names the mistake that breaks it, whatever else is wrong."""
-    breaches: dict[str, Verdict] = {}
+    breaches: dict[str, list[Verdict]] = {}
     for verdict in verdicts:
         if (failure := verdict.outcome.failure) and failure.kind == "breach":
-            breaches.setdefault(failure.tag, verdict)
-    for verdict in breaches.values():
-        suspects = [mistake for mistake in exercise.mistakes if _fails_alike(verdict, mistake)]
+            breaches.setdefault(failure.tag, []).append(verdict)
+    for broken in breaches.values():
+        # Some rules are broken by chance, so a mistake may keep one on the first case.
+        alike = ([m for m in exercise.mistakes if _fails_alike(verdict, m)] for verdict in broken)
+        suspects = next(filter(None, alike), [])
         if not _shared(suspects):
             suspects = [mistake for mistake in suspects if not _differences(mistake, verdicts)]
         yield from _shared(suspects)
@@ -87,6 +89,7 @@ def _rank(mistake: Variant, aspect: list[Verdict]) -> Rank | None:
             alike = verdict.outcome.failure.kind == "raised" and _fails_alike(verdict, mistake)
             by_exception += alike
             unexplained += not alike
+            compared += alike and not verdict.case.outcome(mistake).failure  # it gave NaN
         elif (distance := _distance(verdict, mistake)) is None:
             unexplained += verdict.failed
         elif distance == UNLIKE:

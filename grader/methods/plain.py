@@ -14,6 +14,7 @@ import numpy as np
 
 NOT_FINITE = ("nan", "inf", "-inf")  # as text, since JSON has no such numbers
 MAX_DEPTH = 12
+MAX_BITS = 10_000  # Python will not write out a much longer integer
 
 
 class NotPlain(Exception):
@@ -46,6 +47,8 @@ def plain(value: Any, max_items: int) -> Any:
         if isinstance(value, float):
             return _number(value)
         if isinstance(value, int | Integral):
+            if int(value).bit_length() > MAX_BITS:
+                raise NotPlain("a number that is too large")
             spend(int(value).bit_length() // 64)
             return int(value)
         if isinstance(value, list | tuple | range | deque):
