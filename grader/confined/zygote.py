@@ -23,8 +23,9 @@ MAX_ORDER_BYTES = 1 << 16
 def fork_children(control_descriptor: int) -> None:
     """Serve the grader until it goes away.
 
-    An order is a list of modules to import. With a descriptor, they are for a new child that is to
-    talk over it. None ends that child.
+    An order is a list of modules to import, or a descriptor for a new child to talk over, or None
+    to end that child. Nothing that a student chose passes through here, as later children could
+    find it in memory.
     """
     import signal
     import socket
@@ -54,7 +55,7 @@ def fork_children(control_descriptor: int) -> None:
         else:
             try:
                 control.close()
-                _serve(Wire(descriptors[0], descriptors[0]), rules, sandbox, modules)
+                _serve(Wire(descriptors[0], descriptors[0]), rules, sandbox)
             finally:
                 os._exit(1)
 
@@ -62,7 +63,7 @@ def fork_children(control_descriptor: int) -> None:
 def be_child() -> None:
     """Where there is no fork, each child is an interpreter of its own."""
     wire = Wire(os.dup(0), os.dup(1))
-    rules, modules = pickle.loads(wire.receive())
+    rules, shared = pickle.loads(wire.receive())
     wire.listen_in_background()
     sandbox = None
     if sys.platform == "linux":
@@ -70,10 +71,12 @@ def be_child() -> None:
 
         sandbox = Sandbox(rules.confine)
     mount(rules.public_package, rules.course_root)
-    _serve(wire, rules, sandbox, modules)
+    _import_all(shared)
+    _serve(wire, rules, sandbox)
 
 
-def _serve(wire: Wire, rules: Rules, sandbox: "Sandbox | None", modules: list[str]) -> None:
+def _serve(wire: Wire, rules: Rules, sandbox: "Sandbox | None") -> None:
+    modules: list[str] = pickle.loads(wire.receive())  # for this child alone
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)

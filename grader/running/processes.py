@@ -58,8 +58,7 @@ class Launcher(Protocol):
     def warm(self, modules: Sequence[str]) -> None:
         """Have these modules loaded in every later child."""
 
-    def launch(self, modules: Sequence[str]) -> Process:
-        """A new child, with these modules loaded for it alone."""
+    def launch(self) -> Process: ...
 
     def close(self) -> None: ...
 
@@ -85,11 +84,11 @@ class Zygote:
         with suppress(OSError):  # the next launch reports it
             self._control.send(pickle.dumps(list(modules)))
 
-    def launch(self, modules: Sequence[str]) -> Process:
+    def launch(self) -> Process:
         ours, theirs = socket.socketpair()
         with theirs:
             try:
-                return _Forked(self.order(pickle.dumps(list(modules)), theirs.fileno()), ours, self)
+                return _Forked(self.order(pickle.dumps([]), theirs.fileno()), ours, self)
             except BaseException:
                 ours.close()
                 raise
@@ -148,9 +147,9 @@ class Spawner:
     def warm(self, modules: Sequence[str]) -> None:
         self._warm += modules
 
-    def launch(self, modules: Sequence[str]) -> Process:
+    def launch(self) -> Process:
         process, self._spare = self._spare or _Spawned(), None
-        process.send(pickle.dumps((self._rules, [*self._warm, *modules])))
+        process.send(pickle.dumps((self._rules, self._warm)))
         return process
 
     def close(self) -> None:

@@ -64,6 +64,7 @@ class Runner:
     def __init__(self, course: Course, *, confine: bool = True, insist: bool = False) -> None:
         """With `insist`, nothing is run unless it is confined."""
         self.rules = rules_for(course, confine)
+        self._public = course.public
         self._insist = insist
         self._confinement = ""
         self._warm: set[str] = set()
@@ -118,8 +119,9 @@ class Runner:
 
     @contextmanager
     def _session(self, lessons: Lessons) -> Iterator[Session]:
-        session = Session(self._launcher.launch(lessons.modules), self.rules.limits)
+        session = Session(self._launcher.launch(), self.rules.limits)
         try:
+            session.process.send(pickle.dumps(lessons.modules))
             try:
                 ready = session.receive(STARTING_SECONDS, STARTING_SECONDS)
             except Ended as ended:
@@ -189,6 +191,9 @@ class Runner:
     def _is_shareable(self, module: str) -> bool:
         if module in _PARSERS or module in self.rules.packages:
             return True
-        package, _, inner = module.partition(".")
-        is_public = package == PUBLIC_PACKAGE and re.fullmatch(r"\w{1,60}(\.\w{1,60})?", inner)
-        return self.rules.allows(module) and (module in _COMMON_MODULES or bool(is_public))
+        package, *inner = module.split(".")
+        if package == PUBLIC_PACKAGE and re.fullmatch(r"[\w.]{1,200}", module):
+            place = self._public.joinpath(*inner)
+            exists = place.is_dir() or place.with_suffix(".py").is_file()
+            return exists and all(inner) and self.rules.allows(module)
+        return module in _COMMON_MODULES and self.rules.allows(module)
