@@ -18,6 +18,7 @@ from reference.checks.td_cases import (
     each_with,
     extreme_lambdas,
     revisits,
+    revisits_with_lambdas,
     step_sizes,
     whole_episodes,
 )
@@ -210,9 +211,9 @@ def discounted_lambda_returns(rng: Rng) -> Iterator[Arguments]:
     yield from each_with(whole_episodes(rng), 0.8, 0.5, 0.5, 0.6)
 
 
-@check(lambda_return_td, points=2, method=BY_EPISODE, title=REVISITS)
-def lambda_returns_with_revisits(rng: Rng) -> Iterator[Arguments]:
-    yield from each_with(revisits(rng), 0.8, 0.5, 0.7)
+lambda_returns_with_revisits = check(lambda_return_td, points=2, method=BY_EPISODE, title=REVISITS)(
+    revisits_with_lambdas
+)
 
 
 @check(lambda_return_td, points=2, method=BY_EPISODE, title=SCHEDULE)

@@ -20,6 +20,7 @@ from reference.checks.td_cases import (
     extreme_lambdas,
     long_runs,
     revisits,
+    revisits_with_lambdas,
     step_sizes,
     successive_episodes,
     whole_episodes,
@@ -118,9 +119,9 @@ def fresh_traces(rng: Rng) -> Iterator[Arguments]:
     yield from each_with(successive_episodes(rng), 1.0, 1.0)
 
 
-@check(td_lambda, points=2, method=BY_EPISODE, title=ACCUMULATING)
-def accumulating_traces(rng: Rng) -> Iterator[Arguments]:
-    yield from each_with(revisits(rng), 0.8, 0.5, 0.7)
+accumulating_traces = check(td_lambda, points=2, method=BY_EPISODE, title=ACCUMULATING)(
+    revisits_with_lambdas
+)
 
 
 @check(td_lambda, points=2, method=BY_EPISODE, title=SCHEDULE)
@@ -191,7 +192,7 @@ rows_of_zeros = check(
 
 @check(ml_model, points=1, method=BY_EPISODE)
 def model_in_the_lecture(rng: Rng) -> Iterator[Arguments]:
-    """In the lecture's episodes, s3 leads to s4 with probability 0.6 and to s5 with 0.4."""
+    """The lecture's episodes give its rewards, and a probability of 0.6 that s3 leads to s4."""
     yield lecture.SAMPLE_EPISODES, LECTURE_STATES
 
 

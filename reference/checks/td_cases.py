@@ -42,6 +42,14 @@ def revisits(rng: Rng) -> Iterator[Arguments]:
     yield [large.repeating(4), large.wandering(7)], large.values(), Constant(0.3), 0.9
 
 
+def revisits_with_lambdas(rng: Rng) -> Iterator[Arguments]:
+    yield from each_with(revisits(rng), 0.8, 0.5, 0.7)
+    # Code may treat the extremes as special cases, and those too must cope with revisits.
+    two = process(rng, 2)
+    for lam in (0.0, 1.0):
+        yield [two.revisiting(4)], two.values(), Constant(0.4), 0.5, lam
+
+
 def step_sizes(rng: Rng) -> Iterator[Arguments]:
     # State 0 is first seen in episode 2, so counting visits or steps gives other step sizes.
     episodes = [episode_along(rng, 1, 2), episode_along(rng, 0, 1, 2)]
@@ -58,7 +66,7 @@ def extreme_lambdas(rng: Rng) -> Iterator[Arguments]:
 
 
 def long_runs(rng: Rng) -> Iterator[Arguments]:
-    """Twenty episodes of the lecture's process, under 1/T^(2/3) and then under 1/T².
+    """Thirty episodes of the lecture's process, under 1/T^(2/3) and then under 1/T².
 
     So few show the trend because the values start far below the true ones, and the episodes come
     in the process's exact proportions: each pair has both starts, and the first of every ten
@@ -66,7 +74,7 @@ def long_runs(rng: Rng) -> Iterator[Arguments]:
     """
     steps = {(step.state, step.next_state): step for e in lecture.SAMPLE_EPISODES for step in e}
     episodes: list[Episode] = []
-    for flipped in rng.integers(2, size=10).tolist():
+    for flipped in rng.integers(2, size=15).tolist():
         for start in reversed(lecture.STARTS) if flipped else lecture.STARTS:
             branch = lecture.S4 if len(episodes) % 10 else lecture.S5
             moves = (start, lecture.S3), (lecture.S3, branch), (branch, lecture.SF)

@@ -120,10 +120,7 @@ steps_in_blocks = mistake(
     edit(k_step_td, skipping("t % k")),
 )
 
-last_reward_dropped = mistake(
-    "last-reward-dropped",
-    "The returns stop one step before the episode ends. The last step's reward belongs in every "
-    "return that reaches that far.",
+last_reward_dropped = loop.LAST_REWARD_DROPPED.made_by(
     edit(LEARNERS, before("target = ", "rewards[-1] = 0")),
 )
 

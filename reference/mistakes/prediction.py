@@ -9,6 +9,7 @@ from reference.mistakes.td_lines import (
     STEPS_BACKWARDS,
     at_start,
     each_episode,
+    each_step,
     error_is,
 )
 from reference.mistakes.td_traces import TRACED
@@ -95,6 +96,10 @@ before_the_last_step = [
         (ideas.OLD_VALUE_DISCOUNTED, "reward + gamma * ({there} - {here})"),
     ]
 ]
+
+last_reward_dropped = loop.LAST_REWARD_DROPPED.made_by(
+    edit((*ONE_STEP, *TRACED), *COUNTING_STEPS, each_step("reward *= place < len(episode)"))
+)
 
 half_old = loop.NEWEST_FOR_OLD.made_by(
     edit(FROM_OLD, ("old[next_state]", "values[next_state]")),

@@ -76,6 +76,11 @@ FIRST_STEP_SKIPPED = mistake(
     "first-step-skipped",
     "The first step of each episode teaches nothing here. It needs its update like any other.",
 )
+LAST_REWARD_DROPPED = mistake(
+    "last-reward-dropped",
+    "The reward of an episode's last step is lost. The terminal state is worth 0, but the step "
+    "into it still pays, and that belongs in every target that reaches so far.",
+)
 NOTHING_LEARNED = mistake(
     "values-unchanged",
     "The values come back just as they went in. Check that the updates are stored, and that the "

@@ -143,7 +143,7 @@ MISTAKES = [
         "trace, so one that was not visited gains nothing.",
         *(
             edit(TRACED, ("error * traces", f"error * {share}"))
-            for share in ("1", "traces[state]", "(traces > 0)")
+            for share in ("1", "traces[state]", "(traces > 0)", "traces[state] * (traces > 0)")
         ),
     ),
     mistake(
