@@ -25,6 +25,9 @@ MAX_MOVES_SHOWN = 200
     help="Workers; by default one for each core.",
 )
 @click.option(
+    "--scheduler", metavar="ADDRESS", help="Grade on a Dask cluster, as in tls://HOST:8786."
+)
+@click.option(
     "--roster", type=PATH, metavar="FILE", help="The platform's gradebook, or a CSV of ids."
 )
 @click.option(
@@ -38,7 +41,7 @@ MAX_MOVES_SHOWN = 200
     "--no-sandbox", is_flag=True, help="Run students' code unconfined, with all your rights."
 )
 @course_option
-def batch(submissions: Path, no_sandbox: bool, **options: Any) -> None:
+def batch(submissions: Path, no_sandbox: bool, scheduler: str | None, **options: Any) -> None:
     """Grade a class on the secret cases.
 
     SUBMISSIONS is a learning platform's download, or a folder or archive with one folder for each
@@ -48,6 +51,12 @@ def batch(submissions: Path, no_sandbox: bool, **options: Any) -> None:
     from grader.render.terminal import one_line
     from grader.workflows.batching import grade_class
 
+    if scheduler is not None:
+        from grader.workflows.cluster import cluster_workers
+
+        if options["jobs"]:
+            raise click.UsageError("Leave out -j: with --scheduler, the cluster's workers grade.")
+        options["workers"] = cluster_workers(scheduler)
     summary = grade_class(
         submissions, sandbox=not no_sandbox, tell=lambda text: say(text, err=True), **options
     )
