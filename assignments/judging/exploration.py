@@ -12,10 +12,7 @@ from grader.methods.base import UNLIKE, Arguments, Function, Method, Oracle
 from grader.methods.compare import Fault, form_fault
 
 MAX_DRIFT = 0.2  # under half the least gap between two values in a row
-MOVED = (
-    " Each reward here equals its entry of `q` and γ is 0, so the table should not have changed, "
-    "but yours did. Mend the update first."
-)
+MOVED = " The table should hardly change here, but yours did: mend the update first."
 
 
 class Picks(TypedDict):
@@ -53,7 +50,7 @@ class Exploration(Method):
             return UNLIKE
         if seen["moved"]:
             return None
-        return UNLIKE if mistaken()["moved"] else mine.distance(theirs)
+        return UNLIKE if mistaken()["moved"] and mine.fault() else mine.distance(theirs)
 
     def count(self, case: Arguments, seen: Picks) -> Tally | None:
         """None if the record is not one that the driver makes."""

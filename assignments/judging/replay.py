@@ -4,19 +4,13 @@ import math
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from types import FunctionType
 from typing import Any, TypedDict
 
-from assignments.common import Array
 from assignments.judging.tape import UNREADABLE, Lesson, Tape, all_actions
 from grader.methods.base import UNLIKE, Arguments, Function, Method, Oracle
 from grader.methods.compare import Fault, close, compare
 
-PICKER = "epsilon_greedy"  # the one function through which the reference picks its actions
 MAX_PATHS = 64  # in a world with more, the kit cannot list the right tables for each
-MAX_BRANCHES = 256
-
-Path = tuple[int, ...]
 
 
 class Run(TypedDict):
@@ -74,30 +68,10 @@ class Replay(Method):
         lesson = Lesson.of(case)
         return product(range(lesson.n_actions), repeat=len(lesson.moves))
 
-    def answer(self, function: Function, case: Arguments, question: Path) -> list[Any] | None:
-        """Every table that the function can return along this path; None if there are too many."""
-        lesson = Lesson.of(case)
-        tables: dict[bytes, Array] = {}
-        untried: list[dict[int, int]] = [{}]
-        for _ in range(MAX_BRANCHES):
-            chosen = untried.pop()
-            table, hidden = _follow(function, lesson, question, chosen)
-            if table is None:
-                return []
-            table = table.round(6)
-            tables[table.tobytes()] = table
-            if lesson.n_actions ** min(len(hidden), MAX_BRANCHES) > MAX_BRANCHES:
-                break
-            untried += [
-                {**chosen, pick.number: action}
-                for pick in hidden
-                if pick.number > max(chosen, default=-1)
-                for action in range(lesson.n_actions)
-                if action != pick
-            ]
-            if not untried:
-                return list(tables.values())
-        return None
+    def answer(self, function: Function, case: Arguments, question: Any) -> list[Any] | None:
+        from assignments.judging.following import possible_tables
+
+        return possible_tables(function, Lesson.of(case), question)
 
     def staff_only(self, case: Arguments) -> bool:
         lesson = Lesson.of(case)
@@ -127,42 +101,3 @@ class Replay(Method):
             len(run["actions"]) == steps and all_actions(run["actions"], lesson.n_actions)
             for run in seen
         )
-
-
-class _Pick(int):
-    """An action that remembers which call picked it, so that we can tell whether it was taken."""
-
-    number: int
-
-
-def _follow(
-    function: Function, lesson: Lesson, path: Path, chosen: dict[int, int]
-) -> tuple[Array | None, list[_Pick]]:
-    """Run the function with each pick replaced by a peek at the path's next action.
-
-    Returns the table, or None if the function cannot take this path, and the hidden picks: those
-    never taken, so that the path does not say what they were. `chosen` fixes some of them.
-    """
-    from assignments.judging.tape_env import TapeEnv
-
-    env = TapeEnv(lesson)
-    picks: list[_Pick] = []
-    harmless: set[int] = set()
-    left = {move.state for episode in lesson.tape.episodes for move in episode}
-
-    def peek(q_row: Array, *_: Any) -> int:
-        pick = _Pick(chosen.get(len(picks), path[len(env.actions) % len(path)]))
-        pick.number = len(picks)
-        picks.append(pick)
-        # Where the world ends in a row of equal values, it makes no difference which is picked.
-        if env.state not in left and len(set(q_row.tolist())) == 1:
-            harmless.add(pick.number)
-        return pick
-
-    scope = {**function.__globals__, PICKER: peek}
-    table = FunctionType(function.__code__, scope)(*lesson.arguments(env))
-    env.finish()
-    if tuple(env.actions) != path:
-        return None, []
-    known = harmless | {action.number for action in env.actions if isinstance(action, _Pick)}
-    return table, [pick for pick in picks if pick.number not in known]

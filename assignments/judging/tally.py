@@ -67,8 +67,8 @@ class Tally:
                 return UNLIKE
         if len(self.counts) != len(mistaken.counts):
             return UNLIKE
-        gaps = list(map(Count.deviations, self.counts, mistaken.counts))
-        return UNLIKE if max(gaps) > MAX_DEVIATIONS else sum(gap**2 for gap in gaps) / len(gaps)
+        gap = max(map(Count.deviations, self.counts, mistaken.counts))
+        return UNLIKE if gap > MAX_DEVIATIONS else gap**2
 
 
 def tally(q: Array, states: Array, actions: Array, epsilon: float) -> Tally:
@@ -88,12 +88,12 @@ def tally(q: Array, states: Array, actions: Array, epsilon: float) -> Tally:
         what = f"the best action was picked in {{}} of {words}"
         return Count(what, int(np.count_nonzero(picks)), picks.size, chance)
 
-    counts = []
+    counts = [best_in("{} picks", greedy)]
     if length > 1:
         counts.append(best_in("the {} steps that begin an episode", greedy[:, 0]))
         counts.append(best_in("the {} steps that do not begin an episode", greedy[:, 1:]))
-    counts.insert(0, best_in("{} picks", greedy))
     if epsilon > 0:
+        counts.append(best_in("the first {} picks", greedy[: n_episodes // 8]))
         counts.append(best_in("the first {} picks", greedy[: n_episodes // 2]))
         counts.append(best_in("the last {} picks", greedy[n_episodes // 2 :]))
         if length > 1:

@@ -41,13 +41,14 @@ class Tape:
         return [move for episode in islice(cycle(self.episodes), n_episodes) for move in episode]
 
     def __str__(self) -> str:
-        lines = ["a world that follows this script, whatever the actions:"]
+        lines = ["a script, played in turn, with each action's reward"]
         for number, episode in enumerate(self.episodes, start=1):
+            lines.append(f"episode {number}")
             for move in episode:
                 rewards = describe(list(move.rewards[:MAX_SHOWN_REWARDS]))
                 if len(move.rewards) > MAX_SHOWN_REWARDS:
                     rewards = f"{rewards[:-1]}, ...]"
-                lines.append(f"episode {number}: {move}; the actions pay {rewards}")
+                lines.append(f"  {move}: {rewards}")
         return "\n".join(lines)
 
 
@@ -91,19 +92,18 @@ def as_action(value: Any, n_actions: int) -> int:
     """The action that `value` stands for. An int is returned as the very same object."""
     if isinstance(value, np.integer):
         value = int(value)
-    elif not isinstance(value, int):
-        if isinstance(value, np.generic | np.ndarray) and value.size == 1:
-            value = value.item()
-        if not (isinstance(value, int) or (isinstance(value, float) and value.is_integer())):
-            shown = f"{value:g}" if isinstance(value, float) else f"a {type(value).__name__}"
-            raise Breach("not-an-action", f"An action must be one integer, but this is {shown}.")
-        value = int(value)
+    elif isinstance(value, np.generic | np.ndarray) and value.size == 1:
+        value = value.item()
+    if isinstance(value, float) and value in range(n_actions):
+        return int(value)
+    if not isinstance(value, int):
+        shown = f"{value:g}" if isinstance(value, float) else f"of type {type(value).__name__}"
+        raise Breach("not-an-action", f"An action must be one integer, but this one is {shown}.")
     if not 0 <= value < n_actions:
         raise Breach(
             "no-such-action", f"There is no action {value}: they run from 0 to {n_actions - 1}."
         )
-    action: int = value
-    return action
+    return value
 
 
 def all_actions(actions: Sequence[int], n_actions: int) -> bool:

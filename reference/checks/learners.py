@@ -41,7 +41,7 @@ def step_size(rng: Rng) -> Cases:
 
 def _targets(rng: Rng) -> Cases:
     yield _by_hand(rng, "0 1 T")
-    yield replayed(rng, "0 0 1 0 0 T", rows=negative)
+    yield replayed(rng, "0 0 1 0 T", rows=negative)
     yield replayed(rng, "0 2 0 T", n_actions=3)
     yield replayed(rng, "0 1 T", gamma=0.0)
     yield replayed(rng, *wandering(rng, LONG), n_actions=3)
@@ -102,14 +102,14 @@ def first_visits(rng: Rng) -> Cases:
 def one_step(rng: Rng) -> Cases:
     """With k = 1, the updates are those of SARSA."""
     yield *_by_hand(rng, "0 1 T"), 1
-    yield *replayed(rng, "0 0 1 0 T", "0 T", rows=negative), 1
+    yield *replayed(rng, "0 T", "0 0 0 T", rows=negative), 1
 
 
 @check(k_step_sarsa, points=3, method=Replay())
 def k_steps(rng: Rng) -> Cases:
     """Each target holds k rewards and then a value, or as many rewards as the episode has left."""
     yield *_by_hand(rng, "0 1 2 T"), 2
-    yield *replayed(rng, "0 1 0 0 1 T", rows=negative), 2
+    yield *replayed(rng, "0 1 0 0 T", rows=negative), 2
     yield *replayed(rng, "0 1 2 0 1 T"), 3
     yield *replayed(rng, "0 1 T", "1 1 1 T"), 3
     yield *replayed(rng, "0 0 0 T"), 5
@@ -157,13 +157,18 @@ def _exploration(*learners: Function, extra: Arguments = ()) -> Check:
     def exploration(rng: Rng) -> Cases:
         """Every action is picked ε-greedily, in every episode."""
         pairs = "0 1 T", "1 2 T", "2 0 T"
-        yield *still(rng, *pairs, n_actions=3, n_episodes=12, epsilon=0.0), *extra
-        walks = "0 1 2 0 1 2 0 1 T", "1 2 0 0 2 1 1 0 T"
-        yield *still(rng, *walks, n_actions=2, n_episodes=48, epsilon=1.0), *extra
         walks = "0 1 2 3 4 0 T", "3 1 4 2 0 3 T"
-        yield *still(rng, *walks, n_actions=5, n_episodes=80, epsilon=0.4), *extra
-        # With so many actions the best is hardly ever explored, and even a slow fall of ε shows.
-        yield *still(rng, "0 T", "1 T", n_actions=60, n_episodes=280, epsilon=1.0), *extra
+        rounds = "0 1 2 0 1 2 0 1 T", "1 2 0 0 2 1 1 0 T"
+        worlds = (
+            still(rng, *pairs, n_actions=3, n_episodes=24, epsilon=0.0),
+            still(rng, *walks, n_actions=5, n_episodes=80, epsilon=0.4),
+            # With ε = 1 the table plays no part, so α and γ are free to show if one is used for ε.
+            still(rng, *rounds, n_actions=2, n_episodes=48, epsilon=1.0, alpha=0.5),
+            # Among so many actions the best is hardly ever explored: even a slow fall of ε shows.
+            still(rng, "0 T", "1 T", n_actions=60, n_episodes=280, epsilon=1.0, gamma=0.5),
+        )
+        for world in worlds:
+            yield *world, *extra
 
     return exploration
 

@@ -43,7 +43,7 @@ def tied(rng: Rng, n_states: int, n_actions: int) -> Array:
 
 def spaced(rng: Rng, n_states: int, n_actions: int) -> Array:
     """Rows of values at least 1/2 apart. Odd rows are negative, and the best action moves along."""
-    first_best = rng.integers(n_actions)
+    first_best = 1 + rng.integers(max(n_actions - 1, 1))  # not 0, which a lazy answer would pick
     rows = np.empty((n_states, n_actions))
     for state in range(n_states):
         order = np.r_[n_actions, rng.permutation(n_actions - 1) + 1]
@@ -82,11 +82,22 @@ def wandering(rng: Rng, lengths: Sequence[int], n_states: int = 5) -> list[str]:
     return [" ".join([*map(str, rng.integers(n_states, size=length)), "T"]) for length in lengths]
 
 
-def still(rng: Rng, *script: str, n_actions: int, n_episodes: int, epsilon: float) -> Arguments:
-    """A world in which no update changes the table: γ is 0, and each reward is its entry of q."""
+def still(
+    rng: Rng,
+    *script: str,
+    n_actions: int,
+    n_episodes: int,
+    epsilon: float,
+    alpha: float = TINY_ALPHA,
+    gamma: float = 0.0,
+) -> Arguments:
+    """A world whose table holds still, for two reasons, of which either is enough.
+
+    Each reward is its entry of q, so that γ = 0 makes every error 0; and α is tiny.
+    """
     q = spaced(rng, _n_visited(script), n_actions)
     tape, padded = _tape(rng, script, q, lambda state: q[state])
-    return tape, padded, n_episodes, TINY_ALPHA, 0.0, epsilon, rng
+    return tape, padded, n_episodes, alpha, gamma, epsilon, rng
 
 
 def punishing(rng: Rng, *script: str, n_actions: int) -> Arguments:
@@ -95,7 +106,7 @@ def punishing(rng: Rng, *script: str, n_actions: int) -> Arguments:
     With as many actions as visits to a state, two updated values are never compared.
     """
     q = spaced(rng, _n_visited(script), n_actions)
-    tape, q = _tape(rng, script, q, lambda _: np.full(n_actions, -1000.0))
+    tape, q = _tape(rng, script, q, lambda _: np.full(n_actions, -99.0))
     return tape, q, len(script), 0.5, 0.0, 0.0, rng
 
 

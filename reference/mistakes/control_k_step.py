@@ -132,6 +132,21 @@ K_STEP_MISTAKES = [
         ),
     ),
     mistake(
+        "buffer-too-short",
+        "The oldest waiting pair is pushed out of the record just before its update is due. An "
+        "update needs k rewards, the pair that came before them, and the pair that comes after.",
+        k_step(then(APPEND, "del waiting[: len(waiting) == k]")),
+        *(
+            form
+            for action in ("next_action", "oldest[1] if terminated else next_action")
+            for form in looking(
+                [k_step_sarsa],
+                "0 if terminated else {right}",
+                then(OLDEST, f"if len(waiting) == k - 1:\n    oldest = next_state, {action}"),
+            )
+        ),
+    ),
+    mistake(
         "pair-updated-twice",
         "At the end of an episode, the pair that has just had its k-step update is updated again "
         "with those still waiting. Once updated, a pair waits no longer.",
@@ -150,17 +165,6 @@ K_STEP_MISTAKES = [
                 OLDEST,
                 f"{OLDEST}\nif len(waiting) == k - 1:\n    oldest = state, action",
             )
-        ),
-    ),
-    mistake(
-        "updates-put-off",
-        "All the updates wait for the end of the episode. A pair is updated as soon as it has k "
-        "rewards after it, so that the rest of the episode already profits.",
-        k_step(
-            (DUE, "while done and waiting:"),
-            rewards(among="waiting[:k]"),
-            (POWER, "gamma ** min(len(waiting), k)"),
-            (VALUE, f"(q[waiting[k][:2]] if len(waiting) > k else {VALUE})"),
         ),
     ),
 ]

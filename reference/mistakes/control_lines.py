@@ -29,6 +29,7 @@ DONE = "done = terminated or truncated"
 PICK = "epsilon_greedy(q[state], epsilon, rng)"
 NEXT_PICK = "epsilon_greedy(q[next_state], epsilon, rng)"
 ADVANCE = "state, action = next_state, next_action"
+BONUS = "probs[q_row.argmax()] += 1 - epsilon"
 
 LOOK_AHEAD: dict[Function, str] = {
     q_from_experience: "q[next_state].max()",

@@ -55,6 +55,9 @@ MONTE_CARLO_MISTAKES = [
         ),
     ),
     ideas.ONLY_FIRST_STATE.made_by(visits_where("t == 0")),
+    ideas.LAST_STEP_SKIPPED.made_by(
+        visits_where("t < len(history) - 1 and (state, action) not in [s[:2] for s in history[:t]]")
+    ),
     ideas.REWARDS_NOT_RETURNS.made_by(following("reward")),
     ideas.WHOLE_EPISODE_RETURN.made_by(*changing([mc_control], "alpha * (following - {old})")),
     ideas.PAST_REWARDS.made_by(

@@ -1,9 +1,11 @@
 """Known mistakes in ε-greedy probabilities, in drawing an action, and in when it is drawn."""
 
 from grader.authoring import Edit, edit, mistake
+from grader.methods.base import Function
 from reference.control import epsilon_greedy, epsilon_greedy_probs, expected_sarsa, q_learning
 from reference.mistakes import ideas
 from reference.mistakes.control_lines import (
+    BONUS,
     DONE,
     LEARNERS,
     NEXT_PICK,
@@ -12,6 +14,7 @@ from reference.mistakes.control_lines import (
     PICKING_AHEAD,
     RESET,
     SARSAS,
+    looking,
     then,
 )
 
@@ -23,7 +26,6 @@ COIN = "rng.random() < epsilon"
 EXPLORE = "rng.integers(len(q_row))"
 EXPLOIT = "int(q_row.argmax())"
 SHARES = "probs = np.full(len(q_row), epsilon / len(q_row))"
-BONUS = "probs[q_row.argmax()] += 1 - epsilon"
 FROM_ZERO = "int(q_row.argmax() if q_row.max() > 0 else 0)"
 EPISODE_COIN = then(RESET, f"coin = float({COIN})")
 
@@ -50,6 +52,12 @@ def weights(each: str, best: str, where: str = "q_row.argmax()") -> Edit:
     return edit(WEIGHING, (SHARES, shares), (BONUS, f"probs[{where}] = {best}"))
 
 
+def drawing(functions: Function | tuple[Function, ...], bonus: str) -> Edit:
+    """An action is drawn from probabilities that numpy refuses unless they add up to 1."""
+    draw = f"{SHARES}\n{bonus}\nreturn int(rng.choice(len(probs), p=probs))"
+    return edit(functions, (f"if {COIN}:", f"{draw}\nif False:"))
+
+
 def first_action(pick: str) -> Edit:
     fresh = then(RESET, "fresh = True"), then(DONE, "fresh = False")
     return edit(LEARNERS, *fresh, (PICK, f"{pick} if fresh else {PICK}"))
@@ -61,6 +69,7 @@ PROBABILITIES = [
         "Each action gets the whole of ε. That is the chance of exploring at all, and the actions "
         "share it equally.",
         weights("epsilon", "1"),
+        coin("rng.random() < len(q_row) * epsilon / (1 + (len(q_row) - 1) * epsilon)"),
         weights("epsilon", "1 - epsilon"),
         weights("epsilon", "1 - epsilon + epsilon / n"),
         weights("epsilon / (1 + (n - 1) * epsilon)", "1 / (1 + (n - 1) * epsilon)"),
@@ -70,6 +79,12 @@ PROBABILITIES = [
         "The shares do not add up to 1. Exploring gives every action an equal part of ε, and the "
         "best action gets all that remains on top of its own part.",
         weights("epsilon / n", "1 - epsilon"),
+        drawing(PICKING, BONUS.replace("+=", "=")),
+        *looking(
+            [expected_sarsa],
+            "(1 - epsilon) * q[next_state].max() + epsilon / len(q) * q[next_state].sum()",
+        ),
+        weights("epsilon / n", "(1 - epsilon) / sum(q_row == max(q_row))", "q_row == max(q_row)"),
         weights("epsilon / n", "1"),
         weights("epsilon / n", "1 + epsilon / n"),
         weights("epsilon / n", "1 - epsilon / n"),
@@ -84,6 +99,7 @@ PROBABILITIES = [
         "Each of the tied best actions gets the whole greedy share, so the probabilities add up to "
         "more than 1. Tied actions must split that share, or one of them takes it.",
         weights("epsilon / n", "1 - epsilon + epsilon / n", "q_row == q_row.max()"),
+        drawing(epsilon_greedy, "probs[q_row == q_row.max()] += 1 - epsilon"),
     ),
 ]
 
@@ -99,7 +115,7 @@ EXPLORATION = [
         "epsilon-hard-coded",
         "The chance of exploring is a fixed number, whatever ε is passed in. Use the argument, and "
         "pass it on to any helper.",
-        *(coin(f"rng.random() < {fixed}") for fixed in (0.05, 0.1, 0.2, 0.5)),
+        *(coin(f"rng.random() < {fixed}") for fixed in (0.05, 0.1, 0.2, 0.3, 0.5)),
         *(edit(WEIGHING, first=f"epsilon = {fixed}") for fixed in (0.05, 0.1, 0.2)),
     ),
     mistake(
@@ -126,12 +142,13 @@ EXPLORATION = [
     ),
     mistake(
         "action-never-explored",
-        "Exploring never reaches some of the actions. Check the range that you draw from: it "
-        "starts at 0, and some functions leave out its upper end while others include it.",
+        "Exploring never reaches some of the actions. It needs a draw of its own, from all of "
+        "them: they start at 0, and some functions leave out the upper end of their range.",
         *(
             exploring(f"rng.integers({limits})")
             for limits in ("len(q_row) - 1", "1, len(q_row)", "1", "2")
         ),
+        edit(PICKING, (COIN, "(draw := rng.random()) < epsilon"), (EXPLORE, "draw * len(q_row)")),
     ),
     mistake(
         "action-out-of-range",
@@ -156,13 +173,14 @@ EXPLORATION = [
         coin("rng.random() < epsilon / len(q_row)"),
         coin("rng.random() < epsilon - epsilon / len(q_row)"),
         coin("rng.random() < epsilon**2"),
-        edit(PICKING, (COIN, "(draw := rng.random()) < epsilon"), (EXPLORE, "draw * len(q_row)")),
     ),
     mistake(
         "reseeded",
         "The same random choices come again and again. A source that is seeded anew for each draw "
         "or each episode repeats itself: seed it once at most.",
         coin("(rng := np.random.default_rng(0)).random() < epsilon"),
+        # What a seed does whose first draws explore and miss the best action.
+        edit(PICKING, (COIN, "epsilon > 0"), (EXPLORE, "(q_row.argmax() + 1) % len(q_row)")),
         edit(LEARNERS, then(RESET, "rng = np.random.default_rng(0)")),
     ),
     ideas.MIN_FOR_MAX.made_by(
@@ -183,6 +201,7 @@ EXPLORATION = [
         "any other, from the row of the state that the reset gave.",
         first_action("epsilon_greedy(q[state], 1, rng)"),
         first_action("epsilon_greedy(q[state], 0, rng)"),
+        first_action("epsilon_greedy(0 * q[state], epsilon, rng)"),
         first_action("0"),
     ),
     mistake(
@@ -227,8 +246,8 @@ TIMING = [
     ),
     mistake(
         "acting-on-stale-table",
-        "Actions are picked from an old copy of the table, or from a policy worked out earlier. "
-        "Each should come from the table as it stands at that moment.",
+        "Actions are picked from a table that lags behind: an old copy, a policy worked out "
+        "earlier, or one whose updates are put off. Each pick should see every update due so far.",
         edit(PICKING_LATE, STALE_PICK, first="stale = q"),
         edit(SARSAS, STALE_PICK, STALE_NEXT_PICK, first="stale = q"),
         edit((q_learning, expected_sarsa), STALE_PICK, then(RESET, "stale = q.copy()")),

@@ -13,6 +13,7 @@ from reference.control import (
 from reference.mistakes import ideas, prediction, td_loop
 from reference.mistakes.control_lines import (
     ADVANCE,
+    BONUS,
     BOOTSTRAPPING,
     DONE,
     LEARNERS,
@@ -34,7 +35,8 @@ WITH_TD_ERROR = (*ONE_STEP, q_from_experience)
 WITHOUT_TRACES = tuple(function for function in UPDATING if function is not sarsa_lambda)
 TARGET = "target = float(reward) + gamma * "
 RECORDED_TARGET = "target = reward + gamma * "
-NEXT_PROBS = "epsilon_greedy_probs(q[next_state], epsilon)"
+OLD_PROBS = "epsilon_greedy_probs(q[next_state]", "epsilon_greedy_probs(q[state]"
+TIES_SPLIT = BONUS, "best = q_row == q_row.max()\nprobs[best] += (1 - epsilon) / best.sum()"
 MIX_UPS = (
     "alpha, gamma = gamma, alpha",
     "alpha, epsilon = epsilon, alpha",
@@ -43,6 +45,8 @@ MIX_UPS = (
     "gamma = alpha",
     "alpha = epsilon",
     "gamma = epsilon",
+    "epsilon = alpha",
+    "epsilon = gamma",
 )
 
 PARAMETERS = [
@@ -56,7 +60,7 @@ PARAMETERS = [
     ideas.ALPHA_HARD_CODED.made_by(
         *(
             form
-            for size in (0.01, 0.1, 0.5)
+            for size in (0.01, 0.05, 0.1, 0.2, 0.5)
             for form in changing(UPDATING, f"{size} * (target - {{old}})")
         ),
         *changing(LEARNERS, "(target - {old}) / (episode + 1)", NUMBERED),
@@ -89,6 +93,7 @@ STEPS = [
     ),
     ideas.OLD_VALUE_DISCOUNTED.made_by(
         *changing(UPDATING, "alpha * (target - gamma * {old})"),
+        *changing(WITH_TD_ERROR, "alpha * (target - (1 - gamma) * reward - gamma * {old})"),
         *changing(ONE_STEP, "alpha * (target - (1 if terminated else gamma) * {old})"),
         *changing(WITHOUT_TRACES, "alpha * (target - {old}) - (1 - gamma) * (1 - alpha) * {old}"),
         *changing(WITHOUT_TRACES, "alpha * (target - {old}) - (1 - gamma) * {old}"),
@@ -236,7 +241,8 @@ TARGETS = [
         "probabilities-from-old-state",
         "The next state's values are weighted by the probabilities of the state just left. Each "
         "state has its own best action, and so its own ε-greedy probabilities.",
-        edit(expected_sarsa, (NEXT_PROBS, "epsilon_greedy_probs(q[state], epsilon)")),
+        edit(expected_sarsa, OLD_PROBS),
+        edit(expected_sarsa, OLD_PROBS, TIES_SPLIT),
     ),
     mistake(
         "greedy-share-on-sampled-action",
