@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from grader.cli import authors, instructors, releasing, students
+from grader.cli import authors, gradescope, instructors, releasing, students
 from grader.cli.terminal import say
 from grader.errors import GraderError
 from grader.version import __version__
@@ -51,5 +51,11 @@ def main() -> None:
     """Grade programming exercises, and name the mistakes."""
 
 
-for command in (*students.COMMANDS, *instructors.COMMANDS, *releasing.COMMANDS, *authors.COMMANDS):
+for command in (
+    *students.COMMANDS,
+    *instructors.COMMANDS,
+    *gradescope.COMMANDS,
+    *releasing.COMMANDS,
+    *authors.COMMANDS,
+):
     main.add_command(command)

@@ -1,0 +1,1 @@
+"""Grading on Gradescope: building the autograder's zip, and what runs inside it."""
