@@ -60,7 +60,7 @@ def check(
             raise CourseError(
                 f"{origin}: give the check a docstring. Students see it as the title."
             )
-        return Check(exercises, heading, points, method or Method(), cases, origin)
+        return Check(exercises, heading, float(points), method or Method(), cases, origin)
 
     return declare
 

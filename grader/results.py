@@ -93,7 +93,7 @@ class Lateness(Struct, kw_only=True):
     status: Literal["on_time", "late", "unknown"]
     deadline: datetime
     submitted_at: datetime | None = None
-    penalty: float = 0  # the share of the score that is lost, from 0 to 1
+    penalty: float = 0.0  # the share of the score that is lost, from 0 to 1
     score_before_penalty: float
 
 
@@ -101,7 +101,7 @@ class AssignmentResult(Struct, kw_only=True):
     name: str
     score: float  # the exercises' sum, less any late penalty
     max_score: float
-    weight: float = 1
+    weight: float = 1.0
     file: str | None = None  # the file that was graded; None if none was handed in
     work_hash: str = ""  # changes when any file that the answers can depend on does
     lateness: Lateness | None = None

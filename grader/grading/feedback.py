@@ -74,7 +74,7 @@ def explain(
     checks = []
     witnesses: list[tuple[Verdict, CheckResult]] = []
     for check, status in zip(practice.checks, statuses, strict=True):
-        score = check.points if status == "passed" else 0
+        score = check.points if status == "passed" else 0.0
         result = CheckResult(title=check.title, status=status, score=score, max_score=check.points)
         checks.append(result)
         if status == "skipped":

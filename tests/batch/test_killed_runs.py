@@ -1,0 +1,92 @@
+"""Killing any of a run's processes, at any point, loses and spoils nothing.
+
+KILLS=100 STUDENTS=1000 makes this the long trial.
+"""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+from commands import GRADER, ROOT, batch, feedback, gradebook, write_files
+
+STUDENTS = int(os.environ.get("STUDENTS", "48"))
+KILLS = int(os.environ.get("KILLS", "5"))
+VICTIMS = ("main", "worker", "zygote", "child", "interrupt")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    examples = [path.read_text() for path in sorted((ROOT / "examples/class").glob("*/*.py"))]
+    # Three in four have no failure to explain, which keeps the runs short.
+    sources = [examples[n // 4 % 4 if n % 4 == 0 else 0] for n in range(STUDENTS)]
+    files = {f"s{n:04}/averages.py": f"{source}# {n}\n" for n, source in enumerate(sources)}
+    return write_files(tmp_path_factory.mktemp("killed") / "class", files)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(folder):
+    return batch(folder, folder.parent / "undisturbed")
+
+
+def generations(main):
+    """The run's processes: itself, its workers, their zygotes and their children."""
+    found = [[main]]
+    for _ in range(3):
+        found.append([])
+        for parent in found[-2]:
+            with suppress(psutil.NoSuchProcess):
+                found[-1] += parent.children()
+    return found
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.mark.parametrize("number", range(KILLS))
+def test_a_kill_loses_nothing(folder, undisturbed, tmp_path, number):
+    victim = VICTIMS[number % len(VICTIMS)]
+    after = random.Random(number).randrange(1, STUDENTS * 2 // 3)
+    run = psutil.Popen(
+        [GRADER, "batch", folder, "--out", tmp_path, "-j", "2"], stdout=subprocess.DEVNULL
+    )
+    family, targets = [], []
+    while not targets:
+        assert run.poll() is None, "the run ended before it could be disturbed"
+        time.sleep(0.005)
+        if len(list(tmp_path.glob("feedback/*.json"))) >= after:
+            family = generations(run)
+            targets = family[VICTIMS.index(victim) % 4]
+    with suppress(psutil.NoSuchProcess):
+        targets[0].send_signal(signal.SIGINT if victim == "interrupt" else signal.SIGKILL)
+
+    assert run.wait(600) == {"main": -signal.SIGKILL, "interrupt": 130}.get(victim, 0)
+    everyone = [process for generation in family for process in generation]
+    for _ in range(3000):
+        if any(map(is_alive, everyone)):
+            time.sleep(0.01)
+    assert not any(map(is_alive, everyone))
+    stored = feedback(tmp_path)
+    assert len(stored) >= after
+    assert stored.items() <= undisturbed.items()
+    assert batch(folder, tmp_path) == undisturbed
+    assert gradebook(tmp_path) == gradebook(folder.parent / "undisturbed")
+    assert not list(tmp_path.rglob("*.partial"))
+
+
+def test_a_busy_machine_changes_no_score(folder, undisturbed, tmp_path):
+    hogs = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
+    try:
+        assert batch(folder, tmp_path) == undisturbed
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
