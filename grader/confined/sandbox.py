@@ -6,8 +6,8 @@ import mmap
 import os
 import resource
 import signal
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from grader.limits import MB, Limits
@@ -22,58 +22,96 @@ _COMPUTING = """
 # Importing a module, and then tightening the confinement. No student's code runs under these.
 _IMPORTING = """
     stat lstat fstat newfstatat statx lseek pread64 getdents64 readlink readlinkat getcwd fcntl
-    access uname getuid geteuid getgid getegid sched_getaffinity prctl seccomp
-    landlock_create_ruleset landlock_restrict_self
+    access uname getuid geteuid getgid getegid sched_getaffinity prctl
+    landlock_restrict_self
 """
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
+_PR_SET_SECCOMP = 22
+_PR_SET_NO_NEW_PRIVS = 38
+_SECCOMP_MODE_FILTER = 2
+_INSTRUCTION_BYTES = 8
+
+
+class _Filter(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 class Sandbox:
-    """Prepared once, before forking, and entered by each child."""
+    """Prepared once, before forking, so that a child has only a few system calls to make."""
 
     def __init__(self, confine: bool) -> None:
         self._prctl = ctypes.CDLL(None).prctl
+        self._prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
         self._final = self._importing = None
+        self._enter_landlock: Callable[[], bool] | None = None
         if confine:
             # pyseccomp raises RuntimeError where the system has no libseccomp.
             with suppress(ImportError, RuntimeError, OSError):
                 self._final, self._importing = _filter(importing=False), _filter(importing=True)
-                import py_landlock  # noqa: F401
+                self._enter_landlock = _landlock()
 
     def limit(self, limits: Limits) -> None:
         """Tie the process's life to its parent's, and cap its memory."""
-        self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-        in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * mmap.PAGESIZE
-        self._prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)  # a core dump would hold secret cases
+        self._set(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        sizes = os.open("/proc/self/statm", os.O_RDONLY)
+        in_use = int(os.read(sizes, 100).split()[0]) * mmap.PAGESIZE
+        os.close(sizes)
+        self._set(_PR_SET_DUMPABLE, 0)  # a core dump would hold secret cases
         cap = in_use + limits.memory_mb * MB
         with suppress(ValueError):  # already capped lower
             resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 
     def allow_only_imports(self) -> None:
-        if self._importing is not None:
-            with suppress(OSError):
-                self._importing.load()
+        self._load(self._importing)
 
     def lock(self) -> str:
         """Give up everything but computing. Returns the name of the confinement in force."""
-        if self._final is None:
-            return "none"
-        from py_landlock import Landlock, LandlockError
+        self._set(_PR_SET_NO_NEW_PRIVS, 1)
+        second_wall = "+landlock" if self._enter_landlock and self._enter_landlock() else ""
+        return "seccomp" + second_wall if self._load(self._final) else "none"
 
+    def _load(self, rules: _Filter | None) -> bool:
+        return (
+            rules is not None
+            and self._set(_PR_SET_NO_NEW_PRIVS, 1)
+            and self._set(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(rules))
+        )
+
+    def _set(self, option: int, value: int, address: int = 0) -> bool:
+        return bool(self._prctl(option, value, address, 0, 0) == 0)
+
+
+def _landlock() -> Callable[[], bool] | None:
+    """A way into a ruleset that allows no path, port or signal, if the kernel has Landlock."""
+    import py_landlock as landlock
+    from py_landlock import abi
+
+    try:
+        version = landlock.get_abi_version()
+        handled = landlock.RulesetAttr()
+        handled.handled_access_fs = abi.get_supported_fs(version)
+        handled.handled_access_net = abi.get_supported_net(version)
+        handled.scoped = abi.get_supported_scope(version)
+        ruleset = landlock.create_ruleset(handled)
+    except (landlock.LandlockError, OSError):
+        return None
+
+    def enter() -> bool:
         try:
-            Landlock(strict=False).apply()  # with no rule, it allows no path
-            second_wall = "+landlock"
-        except (LandlockError, OSError):
-            second_wall = ""
-        try:
-            self._final.load()
-        except OSError:
-            return "none"
-        return "seccomp" + second_wall
+            landlock.restrict_self(ruleset, None)
+        except landlock.LandlockError:
+            return False
+        finally:
+            os.close(ruleset)
+        return True
+
+    return enter
 
 
-def _filter(importing: bool) -> Any:
+def _filter(importing: bool) -> _Filter:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
@@ -90,4 +128,8 @@ def _filter(importing: bool) -> Any:
         writing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
         allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
         allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
-    return rules
+    with os.fdopen(os.memfd_create("filter"), "w+b") as compiled:
+        rules.export_bpf(compiled)
+        compiled.seek(0)
+        instructions = compiled.read()
+    return _Filter(len(instructions) // _INSTRUCTION_BYTES, instructions)

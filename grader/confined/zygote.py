@@ -6,18 +6,25 @@ import os
 import pickle
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
+import msgspec
+import numpy as np
+
 from grader.confined.child import Child
+from grader.confined.listing import Listing
 from grader.confined.mounting import mount
-from grader.confined.protocol import Rules
+from grader.confined.protocol import Cell, Outcome, Rules
+from grader.confined.statements import Script
 from grader.confined.wire import Wire
+from grader.methods.plain import plain
 
 if TYPE_CHECKING:
     from grader.confined.sandbox import Sandbox
 
 MAX_ORDER_BYTES = 1 << 16
+REHEARSALS = 10  # enough for the interpreter to specialise the code
 
 
 def fork_children(control_descriptor: int) -> None:
@@ -36,6 +43,7 @@ def fork_children(control_descriptor: int) -> None:
     rules: Rules = pickle.loads(control.recv(MAX_ORDER_BYTES))
     sandbox = Sandbox(rules.confine)
     mount(rules.public_package, rules.course_root)
+    _rehearse()
     child = 0
     while True:
         gc.freeze()  # a child's collector then copies none of these pages
@@ -61,17 +69,24 @@ def fork_children(control_descriptor: int) -> None:
 
 
 def be_child() -> None:
-    """Where there is no fork, each child is an interpreter of its own."""
+    """Where there is no fork, each child is an interpreter of its own.
+
+    It imports the lists of modules that it is sent, until None tells it that its turn has come.
+    """
     wire = Wire(os.dup(0), os.dup(1))
-    rules, shared = pickle.loads(wire.receive())
     wire.listen_in_background()
+    rules, shared = pickle.loads(wire.receive())
+    mount(rules.public_package, rules.course_root)
+    while shared is not None:
+        _import_all(shared)
+        shared = pickle.loads(wire.receive())
     sandbox = None
     if sys.platform == "linux":
-        from grader.confined.sandbox import Sandbox
+        with suppress(ImportError):
+            from grader.confined.sandbox import Sandbox
 
-        sandbox = Sandbox(rules.confine)
-    mount(rules.public_package, rules.course_root)
-    _import_all(shared)
+            # Only the cap on memory: a filter would not bind the thread that already listens.
+            sandbox = Sandbox(confine=False)
     _serve(wire, rules, sandbox)
 
 
@@ -80,12 +95,21 @@ def _serve(wire: Wire, rules: Rules, sandbox: "Sandbox | None") -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
+    os.close(nowhere)
     if sandbox:
         sandbox.limit(rules.limits)
         if modules:
             sandbox.allow_only_imports()
     _import_all(modules)
     Child(wire, rules, tried=modules).serve(sandbox.lock() if sandbox else "none")
+
+
+def _rehearse() -> None:
+    """Fill the caches of compiled patterns and types once, rather than in every child."""
+    for _ in range(REHEARSALS):
+        cells = [Cell(0, '"""A."""\nimport a\n\ndef f(x: a.X) -> int:\n    return a.g(x)\n')]
+        Script("", cells, Listing(), lambda _: nullcontext()).needed_for(["f"])
+        msgspec.json.encode(Outcome(plain((np.zeros(2), [0.5, 1]), 10)))
 
 
 def _import_all(modules: Iterable[str]) -> None:
