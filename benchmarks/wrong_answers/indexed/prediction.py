@@ -5,7 +5,7 @@ import numpy as np
 
 def td_zero(episodes, V, alpha, gamma):
     T = 0
-    while T < len(episodes):
+    while len(episodes) > T:
         ep = episodes[T]
         T += 1
         V_old = V.copy()
