@@ -56,7 +56,8 @@ class Course:
 
     @cached_property
     def is_kit(self) -> bool:
-        return (self.public / KEYS_FOLDER).is_dir()
+        # Installing the whole course over a kit leaves the kit's keys behind.
+        return (self.public / KEYS_FOLDER).is_dir() and not (self.staff / "__init__.py").is_file()
 
     @cached_property
     def functions(self) -> dict[str, list[str]]:

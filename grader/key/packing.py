@@ -30,5 +30,15 @@ class _PortablePickler(pickle.Pickler):
 
 def pack(value: Any) -> bytes:
     stream = io.BytesIO()
-    _PortablePickler(stream, protocol=5).dump(value)
+    _PortablePickler(stream, protocol=5).dump(_unshared(value))
     return stream.getvalue()
+
+
+def _unshared(value: Any) -> Any:
+    """A copy in which nothing occurs twice, since answers may change their arguments in place."""
+    kind = type(value)
+    if kind in (list, tuple):
+        return kind(map(_unshared, value))
+    if kind is dict:
+        return {key: _unshared(item) for key, item in value.items()}
+    return value.copy() if kind in (np.ndarray, set) else value
