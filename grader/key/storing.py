@@ -31,7 +31,7 @@ class _StoredCase(Struct, array_like=True):
     questions: bytes
     right: bytes  # JSON: the reference's outcome for each question
     mistaken: bytes  # compressed: the distinct such lists, and the number of each mistake's
-    prefixes: list[tuple[str, "_StoredCase"]]
+    prefixes: "list[tuple[str, _StoredCase]]"
 
 
 class StoredExercise(Struct, array_like=True):

@@ -101,9 +101,10 @@ def _work_file(part: Part, handouts: Files) -> bytes:
 
 
 def _filled(template: str, facts: Mapping[str, object]) -> str:
-    return jinja2.Template(
-        (template_folder() / template).read_text("utf-8"),
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(template_folder()),
         trim_blocks=True,
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
-    ).render(facts)
+    )
+    return environment.get_template(template).render(facts)

@@ -116,7 +116,7 @@ class KitFolder:
             ) from error
         if record.course != course:
             raise UsageError(
-                f"{self.path} holds the kit of another course, {record.course}. Choose a new folder."
+                f"{self.path} holds the kit of another course, {record.course}. Choose a new one."
             )
         return record
 

@@ -10,8 +10,6 @@ from importlib import metadata
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipInfo
 
-from wheel.wheelfile import WheelFile
-
 from grader.errors import UsageError
 from grader.version import __version__
 
@@ -35,6 +33,8 @@ class Wheel:
 
     def build(self) -> tuple[str, bytes]:
         """The file's name and content. The name changes whenever the content does."""
+        from wheel.wheelfile import WheelFile  # which a student's kit does not install
+
         version = self._version()
         headers = ["Metadata-Version: 2.1", f"Name: {self.name}", f"Version: {version}"]
         about = {"METADATA": "\n".join([*headers, *self.headers, ""]), "WHEEL": _WHEEL}
