@@ -15,7 +15,7 @@ from grader.methods.compare import Fault
 MAX_CALLS = 5000
 WANTED = "a policy that no change in a single state improves"
 # Where only the known mistake goes wrong, the student may have had the luckier start.
-LUCK = 0.1
+LUCK = 0.01
 
 
 class Search(TypedDict):
@@ -71,12 +71,13 @@ class LocalSearch(Method):
     def distance(self, case: Arguments, seen: Search, mistaken: Oracle) -> float | None:
         """The share of signs that differ. Where a search starts is luck, so none rules one out."""
         other = mistaken()
+        other_fails = _fault(case[0], other) is not None
         if not _fault(case[0], seen):
-            return LUCK if _fault(case[0], other) else 0
+            return LUCK if other_fails else 0
         mine = set(seen["signs"])
         if not mine:
             return None
-        theirs = set(other["signs"])
+        theirs = set(other["signs"]) if other_fails else set()
         return len(mine ^ theirs) / len(mine | theirs)
 
 

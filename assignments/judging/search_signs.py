@@ -17,7 +17,7 @@ LAST_CALLS = 100
 def signs(
     landscape: Landscape, calls: list[Policy], scores: dict[Policy, float], end: Policy | None
 ) -> list[str]:
-    """Describe a search that returned `end`, or that ran out of calls if that is None."""
+    """How the search failed, if it did. It returned `end`, or ran out of calls if that is None."""
     if len(calls) < 2:
         return []
     trail = np.array(calls, dtype=int)
@@ -36,9 +36,11 @@ def signs(
         return ["skips changes" if _skips(trail, landscape.n_actions) else "stops early"]
     if (trail != end).sum(axis=1).max() <= 1:
         return ["never moves", "stuck below zero" if best < 0 else "best lost"]
+    worst = min(scores.values())
     details = {
-        "ends on the worst": score == min(scores.values()),
-        "never goes back": end == calls[-1] and strides.max() <= 1,
+        "ends on the worst": score == worst,
+        # A search that compares with its first score keeps every change too, if none is worse.
+        "never goes back": end == calls[-1] and strides.max() <= 1 and worst < scores[calls[0]],
     }
     return ["best lost", *(sign for sign, shown in details.items() if shown)]
 

@@ -1,0 +1,51 @@
+"""Running averages and Monte Carlo.
+
+States are integers from 0, and `n_states` (S) counts the terminal ones too. An episode is a list
+of Step(state, reward, next_state) and ends in a terminal state. A step unpacks as a tuple, or
+you can write step.reward. Numbers must be right within 1e-4.
+"""
+
+import numpy as np
+
+from assignments.common import Array, Episode, Schedule
+
+
+def running_average(samples: Array, alpha: Schedule, initial: float) -> Array:
+    """Return the estimate after each of the n samples, shape (n,).
+
+    The estimate starts as A_0 = initial, which is not part of the result. Sample number k,
+    counted from 1, moves it: A_k = A_(k-1) + alpha(k) * (sample k - A_(k-1)).
+
+    alpha: a function; alpha(1) is the first step size.
+    """
+    raise NotImplementedError
+
+
+def step_size_conditions(p: float) -> tuple[bool, bool]:
+    """Say which conditions for convergence the step sizes 1 / T**p meet, for T = 1, 2, 3, ...
+
+    Return a pair of truth values, in this order: whether the sum of the step sizes is infinite,
+    and whether the sum of their squares is finite.
+
+    p: any number from 0 up.
+    """
+    raise NotImplementedError
+
+
+def discounted_returns(rewards: Array, gamma: float) -> Array:
+    """Return the return from each step of one episode to its end, shape (n,).
+
+    The return from step t is rewards[t] + gamma * rewards[t+1] + gamma**2 * rewards[t+2] + ...,
+    so a step's own reward is not discounted.
+    """
+    raise NotImplementedError
+
+
+def mc_values(episodes: list[Episode], n_states: int, gamma: float) -> Array:
+    """Return the first-visit Monte Carlo estimate of each state's value, shape (S,).
+
+    In each episode, only the first step that leaves a state counts for that state, with the
+    discounted return from that step to the end. A state's value is the mean of those returns,
+    over the episodes that visit it. It is 0 for a state never visited, and for a terminal state.
+    """
+    raise NotImplementedError
