@@ -10,7 +10,7 @@ from grader.version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from os import PathLike
     from typing import Any
 
@@ -21,16 +21,20 @@ __all__ = ["__version__", "batch", "check"]
 
 
 def check(
-    work: str | PathLike[str] | None = None,
-    *,
+    *work: Callable[..., Any] | str | PathLike[str],
     assignments: Sequence[str] = (),
     exercises: Sequence[str] = (),
     course: str | PathLike[str] | None = None,
 ) -> Result:
-    """Grade a file or folder on the practice cases, as `grader check` does."""
-    from grader.workflows.checking import check_path
+    """Grade your work on the practice cases. A notebook shows the result; elsewhere, print it.
 
-    return check_path(_path(work), assignments, exercises, _path(course))
+    `check(td_zero, td_one)` grades these functions as they stand in the running notebook.
+    `check("prediction.py")` grades a file or folder, and `check()` the current folder, as
+    `grader check` does.
+    """
+    from grader.workflows import live
+
+    return live.check(work, assignments, exercises, _path(course))
 
 
 def batch(

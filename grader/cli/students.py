@@ -1,6 +1,7 @@
 """The commands that students run."""
 
 import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from grader.cli.terminal import PATH, assignment_option, course_option, exercise
 
 if TYPE_CHECKING:
     from grader.results import Result
+    from grader.workflows.checking import Checker
+    from grader.workflows.outputs import Outputs
 
 
 @click.command()
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     "--json", "json_file", type=PATH, metavar="FILE|-", help="Write JSON; - prints it alone."
 )
 @click.option("--html", "html_file", type=PATH, metavar="FILE", help="Write a page with pictures.")
+@click.option("--watch", is_flag=True, help="Grade again at every save, until Ctrl-C.")
 @course_option
 def check(
     path: Path | None,
@@ -27,6 +31,7 @@ def check(
     exercises: tuple[str, ...],
     json_file: Path | None,
     html_file: Path | None,
+    watch: bool,
     course: Path | None,
 ) -> None:
     """Grade your own work on the practice cases.
@@ -34,28 +39,69 @@ def check(
     PATH is a .py file, a notebook or a folder; by default the current folder. Exits with 0 for
     full marks, 1 for less, 2 for a wrong call and 3 for a fault of the grader.
     """
-    from grader.workflows.checking import Checker
+    from grader.workflows.checking import Checker, locate
+    from grader.workflows.outputs import Outputs
 
-    with Checker(path, assignments, exercises, course) as checker:
+    outputs = Outputs(json_file, html_file)
+    with Checker(*locate(path, course), assignments, exercises) as checker:
+        if watch:
+            return _watch(checker, outputs)
         result = checker.check()
-    _show(result, json_file, html_file)
+    _show(result, outputs)
     sys.exit(3 if result.has_fault else int(result.score < result.max_score))
 
 
-def _show(result: "Result", json_file: Path | None, html_file: Path | None) -> None:
+def _show(result: "Result", outputs: "Outputs") -> None:
     from grader.render.terminal import report
-    from grader.storage import write_whole
 
-    if html_file:
-        from grader.render.pages import student_page
-
-        write_whole(html_file, student_page(result))
-    if json_file == Path("-"):
-        click.echo(result.to_json(), nl=False)
-        return
-    if json_file:
-        write_whole(json_file, result.to_json())
-    say(report(result))
+    outputs.write(result)
+    if not outputs.replace_report:
+        say(report(result))
 
 
-COMMANDS = (check,)
+def _watch(checker: "Checker", outputs: "Outputs") -> None:
+    from grader.errors import UsageError
+    from grader.render.terminal import one_line
+    from grader.workflows.watching import watch
+
+    for news in watch(checker):
+        if not outputs.replace_report:
+            click.clear()
+        if isinstance(news, UsageError):
+            say(one_line(str(news)), err=True)
+        else:
+            _show(news, outputs)
+        say(f"\n{time.strftime('%H:%M:%S')} Watching for a save. Ctrl-C stops.\n", err=True)
+
+
+@click.command()
+@click.argument("figures", metavar="[FIGURE]...", nargs=-1)
+@click.option(
+    "--path", type=PATH, metavar="PATH", help="Your file or folder; by default the current folder."
+)
+@click.option(
+    "--out", type=PATH, default="figures", show_default=True, metavar="DIR", help="Where to write."
+)
+@course_option
+def plot(figures: tuple[str, ...], path: Path | None, out: Path, course: Path | None) -> None:
+    """Draw the course's experiments with your own functions.
+
+    With no FIGURE, it draws all that it can, and says what the others are waiting for. Figures
+    are never scored. Your code runs unconfined, as it does when you run it yourself.
+    """
+    from grader.render.terminal import one_line
+    from grader.render.text import safe_lines
+    from grader.workflows.checking import Checker, locate
+    from grader.workflows.plotting import plot_figures
+
+    states = set()
+    with Checker(*locate(path, course)) as checker:
+        for name, state, words in plot_figures(checker, figures, out):
+            states.add(state)
+            colour = {"drawn": "green", "failed": "red"}.get(state)
+            say(f"{click.style(one_line(name), fg=colour)}: " + "\n  ".join(safe_lines(words)))
+    wanting = "failed" in states or "drawn" not in states or (figures and "waiting" in states)
+    sys.exit(1 if wanting else 0)
+
+
+COMMANDS = (check, plot)

@@ -1,6 +1,6 @@
 """`grader check`: one's own work, on the practice key."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from grader.running.runner import Runner
 from grader.work import Work
 
 if TYPE_CHECKING:
+    from grader.grading.programs import Programs
     from grader.grading.submission import Grader
 
 
@@ -36,12 +37,12 @@ class Checker:
 
     def __init__(
         self,
-        path: Path | None = None,
+        course: Course,
+        path: Path,
         assignments: Sequence[str] = (),
         exercises: Sequence[str] = (),
-        course: Path | None = None,
     ) -> None:
-        self.course, self.path = locate(path, course)
+        self.course, self.path = course, path
         self._assignments = self.course.select(assignments, exercises)
         self._exercises = tuple(exercises)
         self._runner = Runner(self.course)
@@ -51,6 +52,9 @@ class Checker:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._runner.close()
 
     @property
@@ -63,36 +67,45 @@ class Checker:
             self._grader = Grader(Keys(self.course), self._runner)
         return self._grader
 
-    def check(self) -> Result:
+    @property
+    def folder(self) -> Path:
+        return self.path.resolve() if self.path.is_dir() else self.path.resolve().parent
+
+    def read(self) -> Work:
         work = read_path(self.path, self.course.settings.limits)
+        if self.path.is_dir():  # one's own folder is meant to hold handouts, figures and the like
+            work.notes = [note for note in work.notes if not note.message.startswith("Not graded")]
+        return work
+
+    def check(self) -> Result:
+        return self.grade(self.read())
+
+    def grade(self, work: Work) -> Result:
+        names = self.assignments_in(work)
+        return self.grade_some(self.grader.open(work), names, self._exercises)
+
+    def assignments_in(self, work: Work) -> list[str]:
+        """The assignments to grade. The runner starts to load what their files need."""
         found = candidates(self.course, work)
         names = self._assignments or list(found)
         if not any(name in found for name in names):
             raise UsageError(self._nothing_found(work))
         self._runner.anticipate({p: work.files[p] for name in names for p in found.get(name, ())})
-        for name in self._exercises:
-            if not any(name in self.grader.keys.practice(assignment) for assignment in names):
+        return names
+
+    def grade_some(
+        self, programs: "Programs", assignments: Sequence[str], exercises: Collection[str]
+    ) -> Result:
+        for name in exercises:
+            if not any(name in self.grader.keys.practice(each) for each in assignments):
                 raise UsageError(f"{name} is a helper of the reference, not an exercise.")
-        folder = self.path.resolve() if self.path.is_dir() else self.path.resolve().parent
-        return self.grader.grade(
-            _storable(folder.name), self.grader.open(work), names, self._exercises
-        )
+        return self.grader.grade(_storable(self.folder.name), programs, assignments, exercises)
 
     def _nothing_found(self, work: Work) -> str:
         expected = ", ".join(f"{name}.py" for name in self._assignments or self.course.functions)
         refusals = [note.message for note in work.notes if note.kind == "unreadable"]
         advice = refusals[0] if refusals else f"Give the file or folder that holds it ({expected})."
         return f"There is no work on {self.course.title} in {self.path}. {advice}"
-
-
-def check_path(
-    path: Path | None = None,
-    assignments: Sequence[str] = (),
-    exercises: Sequence[str] = (),
-    course: Path | None = None,
-) -> Result:
-    with Checker(path, assignments, exercises, course) as checker:
-        return checker.check()
 
 
 def _storable(name: str) -> str:

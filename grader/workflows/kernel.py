@@ -1,0 +1,228 @@
+"""The state of a running notebook, written down as cells for the ordinary loader.
+
+The kernel's history holds every statement that was ever run. Its namespace tells which of them
+are still in force, and what the variables hold now.
+"""
+
+import ast
+import inspect
+import io
+import pickle
+import sys
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext, suppress
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grader.confined.inert import INERT_PACKAGES
+from grader.confined.listing import Listing
+from grader.confined.protocol import Cell, Rules
+from grader.confined.statements import Script, Statement
+from grader.grading.programs import Programs
+from grader.intake.files import read_path
+from grader.limits import MB
+from grader.work import Work
+
+if TYPE_CHECKING:
+    from grader.grading.submission import Grader
+
+NOTEBOOK = "this notebook"  # stands for a file's name in feedback
+
+# Runs as the student's code. `named` are the functions, classes and modules that a value holds.
+_REVIVE = """
+def _revive(data, named, earlier=None):
+    import io, pickle
+    class Reader(pickle.Unpickler):
+        def persistent_load(self, index):
+            return named[index]
+    return Reader(io.BytesIO(data)).load()
+"""
+
+
+class Entry(NamedTuple):
+    """A top-level statement in the history."""
+
+    cell: int  # the number that the notebook shows beside the cell
+    statement: Statement
+
+
+class Kernel:
+    def __init__(self, namespace: dict[str, Any], history: list[str]) -> None:
+        self.namespace = namespace
+        self._history = history
+        self._binders: dict[str, list[Entry]] = defaultdict(list)
+        for number, text in enumerate(history):
+            for statement in _statements(text):
+                for name in statement.binds:
+                    self._binders[name].append(Entry(number, statement))
+
+    @staticmethod
+    def running() -> "Kernel | None":
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        return shell and Kernel(shell.user_ns, shell.history_manager.input_hist_raw)
+
+    def made(self, function: Any) -> bool:
+        """Whether the function comes from a cell, rather than from a file that was imported."""
+        if getattr(inspect.unwrap(function), "__globals__", None) is self.namespace:
+            return True
+        return any(
+            not self._binders[name][-1].statement.is_declaration
+            for name, value in self.namespace.items()
+            if value is function and self._binders.get(name)
+        )
+
+    def cells(self, answers: Mapping[str, Any], rules: Rules) -> list[Cell]:
+        """The statements that make the answers and all they use, then the variables' values."""
+        values = self.namespace | dict(answers)
+        entries = set(self._binders["*"])
+        last_lines = []
+        seen = set()
+        waiting = list(answers)
+        while waiting:
+            name = waiting.pop()
+            if name in seen:
+                continue
+            seen.add(name)
+            makers, line, named = self._recipe(name, values, rules)
+            entries.update(makers)
+            last_lines.append(line)
+            waiting += named
+            for _, statement in makers:
+                # A name that was deleted is gone for a function, but was there for an assignment.
+                gone = statement.globals - values.keys() if statement.is_declaration else set()
+                waiting += sorted(statement.globals - gone)
+        return [*self._excerpts(entries), Cell(0, "\n".join([_REVIVE, *last_lines]))]
+
+    def _recipe(
+        self, name: str, values: dict[str, Any], rules: Rules
+    ) -> tuple[list[Entry], str, list[str]]:
+        """The statements that make a name, a line that brings it up to date, and what that uses."""
+        value, binders = values.get(name), self._binders[name]
+        if isinstance(value, ModuleType):
+            return binders, "", []
+        own_name = getattr(value, "__name__", None) if isinstance(value, FunctionType) else None
+        for defined in (name, own_name):
+            if defined and (makers := _definition(value, self._binders[defined])):
+                return makers, f"{name} = {defined}" * (defined != name), []
+        makers = _latest(name, binders)
+        if name not in values or (makers and makers[-1].statement.is_declaration):
+            return makers, "", []
+        packer = _Packer(name, values, rules)
+        if (data := packer.pack()) is None:
+            return makers, "", []
+        # The assignment is run all the same: if it reads a file, say, `batch` will refuse it.
+        makers = [entry for entry in binders if entry.statement.binds_a_constant] + makers[:1]
+        named = ", ".join(packer.named)
+        return makers, f"{name} = _revive({data!r}, [{named}], {name * bool(makers)})", packer.named
+
+    def _excerpts(self, entries: set[Entry]) -> Iterator[Cell]:
+        """The cells with all other lines left blank, so that line numbers hold."""
+        kept: dict[int, set[int]] = defaultdict(set)
+        for number, statement in entries:
+            node = statement.node
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
+            kept[number].update(range(first, (node.end_lineno or first) + 1))
+        for number in sorted(kept):
+            lines = enumerate(self._history[number].split("\n"), start=1)
+            yield Cell(number, "\n".join(line * (at in kept[number]) for at, line in lines))
+
+
+class KernelPrograms(Programs):
+    """The running notebook, as one more file in the current folder."""
+
+    def __init__(self, grader: "Grader", kernel: Kernel, answers: Mapping[str, Any]) -> None:
+        rules = grader.runner.rules
+        cells = kernel.cells(answers, rules)
+        text = "\n".join(cell.text for cell in cells).encode(errors="replace")
+        grader.runner.anticipate({NOTEBOOK: text})
+        # The folder may be a whole home, so it is read only if something in it may be needed.
+        imports = (name for cell in cells[:-1] for name in _imports(cell.text))
+        needs_files = any(
+            not rules.allows(name) and name.partition(".")[0] not in INERT_PACKAGES
+            for name in imports
+        )
+        beside = read_path(Path.cwd(), rules.limits).files if needs_files else {}
+        work = Work(beside | {NOTEBOOK: text}, chosen=NOTEBOOK)
+        super().__init__(grader.course, work, grader.runner)
+        self._cells[NOTEBOOK] = cells
+
+
+class _Packer(pickle.Pickler):
+    """Pickles a variable. The notebook's functions, classes and modules go by name."""
+
+    def __init__(self, name: str, values: dict[str, Any], rules: Rules) -> None:
+        self._stream = io.BytesIO()
+        super().__init__(self._stream)
+        self.named: list[str] = []
+        self._value = values[name]
+        self._rules = rules
+        self._names = {
+            id(value): other
+            for other, value in reversed(values.items())
+            if isinstance(value, FunctionType | type | ModuleType) and other != name
+        }
+
+    def pack(self) -> bytes | None:
+        """None if the value is too large or cannot be rebuilt from what answers may use."""
+        with suppress(Exception):  # an object's own pickling may raise anything
+            self.dump(self._value)
+            if self._stream.tell() <= self._rules.limits.source_mb * MB:
+                return self._stream.getvalue()
+        return None
+
+    def persistent_id(self, value: Any) -> int | None:
+        if isinstance(value, FunctionType | type) and self._rules.allows(value.__module__):
+            return None
+        if id(value) not in self._names:
+            module = getattr(value, "__module__", None)
+            if callable(value) and isinstance(module, str) and not self._is_importable(value):
+                raise pickle.PicklingError(module)
+            return None
+        self.named.append(self._names[id(value)])
+        return len(self.named) - 1
+
+    def _is_importable(self, value: Any) -> bool:
+        # What has a qualified name is pickled as that name, and not by its contents.
+        return not hasattr(value, "__qualname__") or self._rules.allows(value.__module__)
+
+
+@cache
+def _statements(text: str) -> list[Statement]:
+    script = Script(NOTEBOOK, [Cell(0, text)], Listing(), lambda _: nullcontext())
+    return script.statements
+
+
+def _definition(value: Any, binders: list[Entry]) -> list[Entry]:
+    """The `def` that made this function, which need not be the last that was typed."""
+    try:
+        function = inspect.unwrap(value)
+        source = ast.dump(ast.parse(textwrap.dedent(inspect.getsource(function))).body[0])
+    except (OSError, TypeError, SyntaxError, ValueError, IndexError):
+        return []
+    for at in reversed(range(len(binders))):
+        if ast.dump(binders[at].statement.node) == source:
+            later = binders[at + 1 :] if function is not value else []
+            return [binders[at], *(e for e in later if not e.statement.is_declaration)]
+    return []
+
+
+def _latest(name: str, binders: list[Entry]) -> list[Entry]:
+    """The last statement that makes the name afresh, and those that build on it."""
+    for at in reversed(range(len(binders))):
+        statement = binders[at].statement
+        if statement.is_declaration or name not in statement.globals:
+            return binders[at:]
+    return binders[:1]
+
+
+def _imports(text: str) -> Iterator[str]:
+    for statement in _statements(text):
+        for node in ast.walk(statement.node):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
