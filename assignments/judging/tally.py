@@ -99,6 +99,9 @@ def tally(q: Array, states: Array, actions: Array, epsilon: float) -> Tally:
         if length > 1:
             what = "{} of {} episodes held nothing but best actions"
             counts.append(Count(what, int(greedy.all(axis=1).sum()), n_episodes, chance**length))
+            twos = ~greedy[:, 0 : length - 1 : 2] & ~greedy[:, 1::2]
+            what = "{} of {} pairs of successive steps held no best action"
+            counts.append(Count(what, int(twos.sum()), twos.size, (1 - chance) ** 2))
         for action in range(n_actions if n_actions <= MAX_COUNTED_ACTIONS else 0):
             picks = actions[~is_best[visited, action]]
             if picks.size:
