@@ -51,7 +51,10 @@ def check(
     alone or in a list.
     """
     origin = _caller()
-    if not exercises or not all(map(callable, exercises)) or not points > 0:
+    # Without its brackets, the decorator would be given the function below it.
+    here = sys._getframe(1).f_globals["__name__"]
+    imported = all(callable(each) and each.__module__ != here for each in exercises)
+    if not exercises or not imported or points <= 0:
         raise CourseError(f"{origin}: write @check(a_reference_function, points=a number above 0).")
 
     def declare(cases: Cases) -> Check:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.terminal import assignment_option, course_option, exercise_option, say
+from grader.cli.terminal import PATH, assignment_option, course_option, exercise_option, say
 
 
 @click.command()
@@ -62,4 +62,14 @@ def stubs(assignments: tuple[str, ...], course: Path | None) -> None:
     say("\n".join(f"Wrote {path}" for path in written) or "The stubs are up to date.")
 
 
-COMMANDS = (validate, stubs)
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def new(folder: Path) -> None:
+    """Start a course of your own, with one small example."""
+    from grader.workflows.starting import start_course
+
+    say("\n".join(f"Wrote {path}" for path in start_course(folder)))
+    say(f"Edit these, then run `grader stubs` and `grader validate` in {folder}.")
+
+
+COMMANDS = (new, stubs, validate)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.course.layout import Course
+from grader.errors import UsageError
 from grader.key.building import Assignment
 from grader.storage import write_whole
 
@@ -25,6 +26,13 @@ def write_stubs(course: Course, names: list[str]) -> list[Path]:
     course.require_staff("stubs")
     assignments = [Assignment(course, name) for name in names or course.functions]
     stale = [assignment for assignment in assignments if not is_up_to_date(assignment)]
+    for path in map(stub_path, stale):
+        if path.is_file() and _holds_work(path.read_bytes()):
+            raise UsageError(f"{path} holds answers. Move it elsewhere, and run this again.")
     for assignment in stale:
         write_whole(stub_path(assignment), stub_text(assignment))
     return [stub_path(assignment) for assignment in stale]
+
+
+def _holds_work(content: bytes) -> bool:
+    return content.count(b"raise NotImplementedError") < (b"\n" + content).count(b"\ndef ")

@@ -88,6 +88,11 @@ class _Validation:
             return Findings(problems=[f"{mistake} earns full marks" for mistake in error.mistakes])
         exercises = [e for e in key.values() if not self._only or e.name in self._only]
         self._found.exercises = len(exercises)
+        for exercise in exercises:
+            for check in exercise.checks:
+                with blaming_author(self._course, check.origin):
+                    for case in check.cases:
+                        case.outcome(exercise.reference)
         self._try_right_solutions()
         self._try_stub()
         self._compare_hints(exercises)

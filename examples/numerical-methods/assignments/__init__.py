@@ -1,0 +1,1 @@
+"""What students may see: stubs, handouts, and what their checks need."""

@@ -1,0 +1,1 @@
+"""What only staff see: a solution for each assignment, its checks and mistakes."""
