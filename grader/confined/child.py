@@ -111,7 +111,7 @@ class Child:
         program = request.program
         self._loader = loader = Loader(program, self)
         # Seeding takes longer than many calls do.
-        uses_chance = bool(program.live) or any(
+        uses_chance = any(
             word in cell.text
             for cells in program.files.values()
             for cell in cells

@@ -42,7 +42,6 @@ class Program:
     main: str  # the file that holds the answers
     files: dict[str, list[Cell]]
     modules: dict[str, str]  # the dotted names by which files can be imported
-    live: bytes = b""  # in a notebook: the functions by name, from cloudpickle, in place of a file
 
 
 @dataclass(frozen=True)
