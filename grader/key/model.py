@@ -48,7 +48,6 @@ class NoAnswer(Exception):
 class Case:
     method: Method
     packed: bytes
-    stored: dict[Variant, bytes] = field(default_factory=dict)  # a kit's pickled answers
     _answers: dict[Variant, dict[Hashable, Outcome]] = field(default_factory=dict)
     _caught: dict[Variant, bool] = field(default_factory=dict)
 
@@ -67,12 +66,9 @@ class Case:
         return [(where, Case(self.method, pack(arguments))) for where, arguments in beginnings]
 
     def outcome(self, variant: Variant, question: Hashable = None) -> Outcome:
-        if variant not in self._answers:
-            self._answers[variant] = pickle.loads(self.stored[variant]) if self.stored else {}
-        answers = self._answers[variant]
+        answers = self._answers.setdefault(variant, {})
         if question not in answers:
-            if variant.recipe is None:
-                raise KeyError(f"`questions` left out {question!r}")
+            assert variant.recipe, "a kit's cases look their answers up"
             if len(answers) > MAX_REMEMBERED:
                 answers.clear()
             answers[question] = self._work_out(variant.recipe, question)
