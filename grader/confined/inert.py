@@ -1,5 +1,6 @@
 """Stand-ins for plotting, progress bars and notebook services: every call does nothing."""
 
+import itertools
 import opcode
 import sys
 from collections.abc import Iterable, Iterator
@@ -7,22 +8,29 @@ from types import ModuleType
 from typing import Any
 
 INERT_PACKAGES = frozenset(
-    {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "tqdm"}
+    {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "tqdm"}
     | {"IPython", "ipywidgets", "google", "grader"}
 )
+# What `import *` brings. None of these is a name of numpy's or a builtin.
+_STARRED = """
+    axhline axis axvline bar clear_output clf close colorbar errorbar figure fill_between gca gcf
+    grid hist imshow legend loglog pause plot savefig scatter semilogx semilogy show subplot
+    subplots suptitle tight_layout title tqdm trange xlabel xlim xscale xticks ylabel ylim yscale
+    yticks
+"""
 
 
 class Inert:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return _PROGRESS_BARS.get(name, INERT)
+        return _WORKING.get(name, INERT)
 
     def _itself(self, *_: Any, **__: Any) -> Any:
         return self
 
     __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _itself
-    __add__ = __sub__ = __mul__ = __truediv__ = _itself
+    __add__ = __sub__ = __mul__ = __truediv__ = __lt__ = __le__ = __gt__ = __ge__ = _itself
     __radd__ = __rsub__ = __rmul__ = __rtruediv__ = _itself
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -31,46 +39,85 @@ class Inert:
     def __exit__(self, *_: Any) -> None:
         pass
 
+    def __format__(self, _: str) -> str:
+        return ""
+
     def __iter__(self) -> Iterator[Any]:
-        # `figure, (left, right) = plt.subplots(1, 2)` needs as many items as it has names.
+        # `counts, edges, _ = plt.hist(...)` needs as many items as it has names.
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return iter([self] * count if operation == opcode.opmap["UNPACK_SEQUENCE"] else [])
-
-
-class _Bar(Inert):
-    """`tqdm(iterable)`, which still has to yield the items."""
-
-    iterable: Any
-
-    def __init__(self, iterable: Iterable[Any] = ()) -> None:
-        vars(self)["iterable"] = iterable
-
-    def __call__(self, iterable: Iterable[Any] = (), *_: Any, **__: Any) -> "_Bar":
-        return _Bar(iterable)
-
-    def __iter__(self) -> Iterator[Any]:
-        yield from self.iterable
-
-    def __len__(self) -> int:
-        return len(self.iterable)
-
-
-def _range_bar(*bounds: int, **_: Any) -> _Bar:
-    return _Bar(range(*bounds))
+        unpacks = opcode.opname[operation] in ("UNPACK_SEQUENCE", "UNPACK_EX")
+        return iter([self] * count if unpacks else [])
 
 
 INERT = Inert()
-_PROGRESS_BARS = {
-    "tqdm": _Bar(),
-    "tqdm_notebook": _Bar(),
-    "trange": _range_bar,
-    "tnrange": _range_bar,
+
+
+class _Bar:
+    """`tqdm`, which still has to yield the items and to count."""
+
+    write = pandas = INERT  # called on the class
+
+    def __init__(
+        self, iterable: Any = None, desc: str = "", total: Any = None, *_: Any, **options: Any
+    ) -> None:
+        self.iterable = iterable
+        self.total = len(iterable) if total is None and hasattr(iterable, "__len__") else total
+        self.n = options.get("initial", 0)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(INERT, name)
+
+    def __enter__(self) -> "_Bar":
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        pass
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in self.iterable:
+            yield item
+            self.n += 1
+
+    def __reversed__(self) -> Iterator[Any]:
+        return reversed(self.iterable)
+
+    def __len__(self) -> int:
+        return len(self.iterable) if hasattr(self.iterable, "__len__") else int(self.total or 0)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def update(self, n: float = 1) -> None:
+        self.n += n
+
+    def reset(self, total: Any = None) -> None:
+        self.n, self.total = 0, self.total if total is None else total
+
+
+def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any) -> Any:
+    """The axes come as a real array, since code counts, slices and flattens them."""
+    import numpy as np
+
+    axes = np.empty((nrows, ncols), dtype=object)
+    axes.fill(INERT)
+    return INERT, axes.squeeze()[()] if squeeze else axes
+
+
+INERT_BUILTINS = dict.fromkeys(("get_ipython", "display", "help", "breakpoint"), INERT)
+# The few calls whose results the code around them depends on.
+_WORKING: dict[str, Any] = {
+    **dict.fromkeys(("tqdm", "tqdm_notebook", "tqdm_gui"), _Bar),
+    **dict.fromkeys(("trange", "tnrange"), lambda *bounds, **_: _Bar(range(*bounds))),
     "tenumerate": lambda iterable, start=0, **_: enumerate(iterable, start),
+    "tzip": lambda *iterables, **_: zip(*iterables, strict=False),
+    "product": lambda *iterables, repeat=1, **_: itertools.product(*iterables, repeat=repeat),
+    "tmap": lambda *arguments, **_: map(*arguments),
+    "subplots": _subplots,
 }
 
 
 def inert_module(name: str) -> ModuleType:
     module = ModuleType(name)
-    vars(module)["__getattr__"] = INERT.__getattr__
+    vars(module).update(__getattr__=INERT.__getattr__, __all__=_STARRED.split())
     return module

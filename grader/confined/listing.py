@@ -25,6 +25,9 @@ class Listing:
         self._lines[name] = cell.text.split("\n")
         return name
 
+    def lines(self, name: str) -> list[str]:
+        return self._lines[name]
+
     def place(self, name: str, line: int) -> str:
         return f"{name[1:-1]}, line {line}"
 

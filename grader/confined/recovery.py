@@ -1,13 +1,23 @@
-"""Where top-level statements begin in source that does not parse."""
+"""Where a statement ends, in source that Python refuses."""
 
-from parso.grammar import load_grammar
+from collections.abc import Iterable, Iterator
 
-# Loaded on import, while files can still be opened.
-_GRAMMAR = load_grammar(version="3.10")
+from parso.python.token import PythonTokenTypes
+from parso.python.tokenize import tokenize_lines
+from parso.utils import parse_version_string
+
+_VERSION = parse_version_string("3.10")
 
 
-def statement_starts(text: str) -> list[int]:
-    """Line numbers, from 0."""
-    module = _GRAMMAR.parse(text)
-    positions = (child.start_pos for child in module.children if child.type != "newline")
-    return [line - 1 for line, column in positions if column == 0]
+def line_ends(lines: Iterable[str]) -> Iterator[int]:
+    """The numbers, from 1, of the lines that end outside every string and bracket.
+
+    parso reads on past errors, and no further than it is asked to.
+    """
+    for token in tokenize_lines((f"{line}\n" for line in lines), version_info=_VERSION):
+        if token.type is PythonTokenTypes.NEWLINE:
+            yield token.start_pos[0]
+
+
+# parso compiles its patterns on first use. Done on import, that serves every child.
+list(line_ends([""]))

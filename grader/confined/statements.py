@@ -7,8 +7,8 @@ import copy
 import dis
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
@@ -16,56 +16,41 @@ from grader.confined.listing import Listing
 from grader.confined.parsing import UNPARSABLE, Broken, Step, parse_cell
 from grader.confined.protocol import Cell, Failure
 
+STAR = "*"  # bound by a statement that may bind any name
+
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
-_STAR = "*"
+_MEANT_TO_DEFINE = re.compile(
+    r"(?:@.*\n)*[^\w\n]*(?:(?i:def\w*|class|function)\s+(\w+)|(\w+)(?:\s*=|\(.*:[ \t]*\n))"
+)
+_REST_OF_FUNCTION = re.compile(r"\A(?:[ \t]|<<<<<<<)|^[ \t]*return\b", re.M)
 
 
 @dataclass(eq=False)
 class Statement:
+    index: int
     place: str
     node: ast.stmt
     code: CodeType
-    binds: set[str] = field(init=False)
+    is_main: bool  # stands under `if __name__ == "__main__"`
 
-    def __post_init__(self) -> None:
-        if isinstance(self.node, _DEFINITIONS):
-            self.binds = {self.node.name}
-        elif isinstance(self.node, _IMPORTS):
-            self.binds = {(name.asname or name.name).partition(".")[0] for name in self.node.names}
-        else:
-            self.binds = _names([self.code], ("STORE_NAME", "STORE_GLOBAL"))
-            if any(step.opname == "IMPORT_NAME" for step in dis.get_instructions(self.code)):
-                inner = (node for node in ast.walk(self.node) if isinstance(node, ast.alias))
-                self.binds |= {alias.name for alias in inner} & {_STAR}
+    @cached_property
+    def binds(self) -> set[str]:
+        match self.node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+                return {name}
+            case ast.Import([alias]) | ast.ImportFrom(_, [alias]):
+                return {(alias.asname or alias.name).partition(".")[0]}
+        is_star = (STAR,) in self.code.co_consts or "globals" in self.code.co_names
+        return _names([self.code], "STORE_NAME", "STORE_GLOBAL") | ({STAR} if is_star else set())
 
     @property
     def is_declaration(self) -> bool:
         return isinstance(self.node, (*_DEFINITIONS, *_IMPORTS))
 
-    @cached_property
+    @property
     def is_stub(self) -> bool:
         return isinstance(self.node, ast.FunctionDef) and all(map(_is_filler, self.node.body))
-
-    @cached_property
-    def words(self) -> set[str]:
-        """The globals that it uses, and attributes too: quick to find, and more than `globals`."""
-        return {name for code in _nested(self.code) for name in code.co_names}
-
-    @cached_property
-    def globals(self) -> set[str]:
-        return _names(_nested(self.code), ("LOAD_NAME", "LOAD_GLOBAL", "STORE_GLOBAL"))
-
-    @cached_property
-    def stores_into(self) -> set[str]:
-        """The `x` of `x.size = 1` and `x[0] = 1`."""
-        return {
-            node.value.id
-            for node in ast.walk(self.node)
-            if isinstance(node, ast.Attribute | ast.Subscript)
-            and isinstance(node.ctx, ast.Store)
-            and isinstance(node.value, ast.Name)
-        }
 
     @property
     def binds_a_constant(self) -> bool:
@@ -74,126 +59,252 @@ class Statement:
         arithmetic = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
         return all(isinstance(node, arithmetic) for node in ast.walk(self.node.value))
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it only makes room for a value, as `TABLE = []` does."""
+        match getattr(self.node, "value", None):
+            case ast.Constant(None | 0) | ast.List([]) | ast.Dict([]) | ast.BinOp(ast.List([_])):
+                return True
+            case ast.Call(ast.Name(maker) | ast.Attribute(attr=maker)):
+                return maker in ("list", "dict", "set", "defaultdict", "zeros", "empty")
+        return self.is_stub
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The globals that it uses, and attributes too: quick to find, and more than `globals`."""
+        words = {name for code in _nested(self.code) for name in code.co_names}
+        return words | self._field_types
+
+    @cached_property
+    def globals(self) -> set[str]:
+        return self.reads_now | self.reads_later | self.sets_later
+
+    @cached_property
+    def reads_now(self) -> set[str]:
+        return _names([self.code], "LOAD_NAME", "LOAD_GLOBAL") - self.counters | self._field_types
+
+    @cached_property
+    def reads_later(self) -> set[str]:
+        """The globals that its functions use when they are called."""
+        return _names(_nested(self.code)[1:], "LOAD_NAME", "LOAD_GLOBAL") - self.counters
+
+    @cached_property
+    def sets_later(self) -> set[str]:
+        return _names(_nested(self.code)[1:], "STORE_GLOBAL")
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """The parts of the dotted names in its top-level imports."""
+        modules = _names([self.code], "IMPORT_NAME", "IMPORT_FROM")
+        return {part for module in modules for part in module.split(".")}
+
+    @cached_property
+    def counters(self) -> set[str]:
+        """The variables of its top-level `for` loops."""
+        if self.is_declaration or not hasattr(self.node, "body"):
+            return set()
+        targets = (node.target for node in ast.walk(self.node) if isinstance(node, ast.For))
+        return self.binds & _identifiers(targets)
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The `x` of `x.size = 1`, `x[0][1] = 1` and `x.append(1)`."""
+        owners = []
+        for node in ast.walk(self.node):
+            match node:
+                case (
+                    ast.Call(ast.Attribute(owner))
+                    | ast.Attribute(owner, ctx=ast.Store())
+                    | ast.Subscript(owner, ctx=ast.Store())
+                ):
+                    while isinstance(owner, ast.Attribute | ast.Subscript):
+                        owner = owner.value
+                    owners.append(owner)
+        return {owner.id for owner in owners if isinstance(owner, ast.Name)}
+
+    def asks_of(self, name: str) -> Iterator[str]:
+        """The attributes that its functions need this global to have."""
+        for node in ast.walk(self.node) if name in self.reads_later else ():
+            match node:
+                case ast.Attribute(ast.Name(owner), attribute, ast.Load()) if owner == name:
+                    yield attribute
+                case ast.Call(ast.Name(called)) if called == name:
+                    yield "__call__"
+
+    @property
+    def _field_types(self) -> set[str]:
+        """Annotations are never evaluated, but a dataclass looks `ClassVar` up by name."""
+        fields = self.node.body if isinstance(self.node, ast.ClassDef) else []
+        return _identifiers(f.annotation for f in fields if isinstance(f, ast.AnnAssign))
+
 
 class Script:
     """One parsed file."""
 
     def __init__(self, file: str, cells: list[Cell], listing: Listing, step: Step) -> None:
         self.syntax_errors: dict[str, Failure] = {}  # by the name that each was meant to define
-        self.nearby_errors: dict[str, Failure] = {}  # by the function that each may have cut short
+        self.cut_short: dict[str, Failure] = {}  # functions whose last lines one may have taken
         self.first_error: Failure | None = None
         self.statements: list[Statement] = []
         self._listing = listing
         for cell in cells:
-            self._read(listing.add(file, cell), cell.text, step)
-        # A stub left further down, as in a notebook, does not undo the work above it.
-        self.started = {name for s in self.statements if not s.is_stub for name in s.binds}
-        self.started |= self.syntax_errors.keys()
-        self.statements = [
-            s for s in self.statements if not (s.is_stub and s.binds <= self.started)
-        ]
+            self._read(listing.add(file, cell), cell, step)
         self.binders: dict[str, list[Statement]] = defaultdict(list)
+        self.users: dict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
             for name in statement.binds:
                 self.binders[name].append(statement)
-        self._actions = [
-            s for s in self.statements if not s.is_declaration and not _is_filler(s.node)
-        ]
+            for name in statement.words:
+                self.users[name].append(statement)
 
-    def needed_for(self, names: Iterable[str]) -> list[Statement]:
-        """The statements that these names depend on, in order. All others are scratch work."""
-        needed: set[Statement] = set()
-        wanted: set[str] = set()
-        fresh = {*names, _STAR}
-        while fresh:
-            wanted |= fresh
-            found = {statement for name in fresh for statement in self.binders.get(name, ())}
-            fresh = self._used_by(found) - wanted
-            if not fresh:
-                found |= set(self._preparing(wanted))
-                fresh = self._used_by(found) - wanted
-            needed |= found
-        return [statement for statement in self.statements if statement in needed]
+    @property
+    def started(self) -> set[str]:
+        """The names that the file itself gives more than a stub."""
+        work = (s for s in self.statements if not (s.is_stub or isinstance(s.node, _IMPORTS)))
+        return {name for s in work for name in s.binds}.union(self.syntax_errors, self.cut_short)
 
-    def _used_by(self, statements: Iterable[Statement]) -> set[str]:
-        return {name for s in statements for name in (s.globals if self._actions else s.words)}
+    def needed_for(self, answers: Collection[str], own: Collection[str] = ()) -> "Needs":
+        """`answers` are the functions to be graded, and `own` the student's modules."""
+        return Needs(self, answers, own)
 
-    def _preparing(self, wanted: set[str]) -> Iterator[Statement]:
-        """Statements that may fill in a wanted object, as `TABLE.append(...)` and `setup()` do."""
-        if not self._actions:
-            return
-        own = {name for name in wanted if not self._is_imported(name)}
-        changeable = {name for name in own if self._is_changeable(name)}
-        helpers = [s for s in self.statements if s.is_declaration and not s.binds & wanted]
-        for statement in helpers:
-            if statement.globals & changeable or statement.words & self._set_by_functions & wanted:
-                changeable |= statement.binds
-        for statement in self._actions:
-            if statement.globals & changeable or statement.stores_into & own:
-                yield statement
+    def _read(self, name: str, cell: Cell, step: Step) -> None:
+        function = ""  # the last that was defined, unless a broken one came after it
+        for parsed in parse_cell(cell, name, step):
+            for node, is_main in _flattened(parsed):
+                broken = self._add(node, name, is_main) if isinstance(node, ast.stmt) else node
+                if broken:
+                    function = self._note(broken, name, function)
+                elif isinstance(node, _DEFINITIONS):
+                    function = node.name
 
-    @cached_property
-    def _set_by_functions(self) -> set[str]:
-        functions = (s.code for s in self.statements if s.is_declaration)
-        return _names((inner for code in functions for inner in _nested(code)), ("STORE_GLOBAL",))
+    def _add(self, node: ast.stmt, name: str, is_main: bool) -> Broken | None:
+        # Annotations are never evaluated, so a type that is not imported costs nothing.
+        flags = __future__.annotations.compiler_flag
+        try:
+            code = compile(ast.Module([node], []), name, "exec", flags, dont_inherit=True)
+        except UNPARSABLE as error:
+            lines = self._listing.lines(name)[node.lineno - 1 : node.end_lineno]
+            return Broken.because(error, "\n".join(lines), node.lineno)
+        place = self._listing.place(name, node.lineno)
+        self.statements.append(Statement(len(self.statements), place, node, code, is_main))
+        return None
 
-    def _is_imported(self, name: str) -> bool:
-        return any(
-            "IMPORT" in step.opname
-            for s in self.binders.get(name, ())
-            for step in dis.get_instructions(s.code)
-        )
-
-    def _is_changeable(self, name: str) -> bool:
-        return any(not (s.is_declaration or s.binds_a_constant) for s in self.binders.get(name, ()))
-
-    def _read(self, name: str, text: str, step: Step) -> None:
-        previous: ast.stmt | None = None
-        for parsed in parse_cell(text, name, step):
-            for node in _one_import_each(parsed):
-                if isinstance(node, ast.stmt):
-                    try:
-                        code = _compile(node, name)
-                    except UNPARSABLE as error:
-                        lines = text.split("\n")[node.lineno - 1 : node.end_lineno]
-                        node = Broken.because(error, "\n".join(lines), node.lineno)
-                    else:
-                        place = f"{self._listing.place(name, node.lineno)}:{node.col_offset}"
-                        self.statements.append(Statement(place, node, code))
-                if isinstance(node, Broken):
-                    self._note(node, name, previous)
-                previous = node if isinstance(node, ast.stmt) else None
-
-    def _note(self, broken: Broken, name: str, previous: ast.stmt | None) -> None:
+    def _note(self, broken: Broken, name: str, function: str) -> str:
+        """Returns the function that a later error may still belong to."""
+        reason = broken.reason.rstrip(".")
         failure = Failure(
             "syntax",
-            f"Syntax error in {self._listing.place(name, broken.line)}: {broken.reason}.",
+            f"Syntax error in {self._listing.place(name, broken.line)}: {reason}.",
             traceback=self._listing.quote(name, broken.line),
         )
         self.first_error = self.first_error or failure
-        meant = re.match(r"(?:@.*\n)*\s*(?:(?i:def\w?|class)\s+(\w+)|(\w+)\s*=)", broken.text)
-        if meant:
+        if meant := _MEANT_TO_DEFINE.match(broken.text):
             self.syntax_errors[meant[1] or meant[2]] = failure
-        if isinstance(previous, ast.FunctionDef) and not (meant and meant[1]):
-            self.nearby_errors[previous.name] = failure
+            if meant[1]:
+                return ""
+        if function and _REST_OF_FUNCTION.search(broken.text):
+            self.cut_short.setdefault(function, failure)
+        return function
 
 
-def _compile(node: ast.stmt, name: str) -> CodeType:
-    # Annotations are never evaluated, so a type that is not imported costs nothing.
-    flags = __future__.annotations.compiler_flag
-    code: CodeType = compile(ast.Module([node], []), name, "exec", flags, dont_inherit=True)
-    return code
+class Needs:
+    """The statements that some names depend on. All others are scratch work."""
+
+    def __init__(self, script: Script, answers: Collection[str], own: Collection[str]) -> None:
+        self._script = script
+        self._answers = answers
+        self._own = {module.rpartition(".")[2] for module in own}
+        self._found: set[Statement] = set()
+        self.names: dict[str, int] = {}  # each with the index of the statement that reads it last
+        # Where nothing but definitions could run, there is no need to look closely.
+        self._is_plain = STAR not in script.binders and all(
+            _is_filler(s.node) or (s.is_declaration and not getattr(s.node, "decorator_list", ()))
+            for s in script.statements
+        )
+        self.add(answers)
+
+    @property
+    def statements(self) -> list[Statement]:
+        return sorted(self._found, key=lambda statement: statement.index)
+
+    def add(self, names: Iterable[str]) -> None:
+        end = len(self._script.statements)
+        waiting = [(name, end) for name in (*names, STAR)]
+        while waiting:
+            name, reader = waiting.pop()
+            if self.names.get(name, -1) >= reader:
+                continue
+            self.names[name] = reader
+            sources = self.sources(name)
+            found = sources if self._is_plain else [*sources, *self._preparing(name)]
+            # A notebook's cells may have been run in any order, so look below if nothing is above.
+            if any(source.index < reader for source in sources):
+                found = [statement for statement in found if statement.index < reader]
+            for statement in set(found) - self._found:
+                self._found.add(statement)
+                if self._is_plain:
+                    waiting += ((word, end) for word in statement.words)
+                else:
+                    waiting += ((word, end) for word in statement.reads_later)
+                    waiting += (
+                        (word, statement.index)
+                        for word in statement.reads_now
+                        if word not in statement.binds or self._is_bound_above(word, statement)
+                    )
+
+    def sources(self, name: str) -> list[Statement]:
+        """Its binders. Neither a loop's variable nor the main block replaces a value."""
+        binders = self._script.binders.get(name, [])
+        if len(binders) > 1 and self._has_value(name):
+            return [s for s in binders if not s.is_main and name not in s.counters]
+        return binders
+
+    def _has_value(self, name: str) -> bool:
+        binders = self._script.binders.get(name, ())
+        return any(not (s.is_main or name in s.counters or s.is_blank) for s in binders)
+
+    def _is_bound_above(self, name: str, statement: Statement) -> bool:
+        return self._script.binders[name][0].index < statement.index
+
+    def _preparing(self, name: str) -> list[Statement]:
+        """Statements that may set a name or fill it in, as `setup()` and `TABLE.append(1)` do."""
+        sources = self.sources(name)
+        if any(s.imports and not s.imports & self._own for s in sources):
+            return []  # a library's
+        is_object = any(s.imports or not (s.is_declaration or s.binds_a_constant) for s in sources)
+        reaching = [
+            s
+            for s in self._script.users.get(name, ())
+            if (sources and name in s.globals and name in s.changes)
+            or (s.is_declaration and name in s.sets_later)
+            # What passes it to an answer is trying that answer out.
+            or (is_object and name in s.globals and s.words.isdisjoint(self._answers))
+        ]
+        has_value = self._has_value(name)
+        handles = {name}  # the functions that reach it and, while it is blank, other names for it
+        for statement in reaching:
+            if statement.is_declaration or not has_value:
+                for handle in statement.binds.difference(handles, self._answers):
+                    handles.add(handle)
+                    reaching += (s for s in self._script.users[handle] if handle in s.globals)
+        return [s for s in reaching if s.reads_now & handles and not (s.is_main and has_value)]
 
 
-def _one_import_each(node: ast.stmt | Broken) -> Iterator[ast.stmt | Broken]:
-    """`import seaborn, numpy` must bring numpy even where the other fails."""
-    if not isinstance(node, _IMPORTS):
-        yield node
-        return
-    for alias in node.names:
-        single = copy.copy(node)
-        single.names = [alias]
-        yield single
+def _flattened(
+    node: ast.stmt | Broken, is_main: bool = False
+) -> Iterator[tuple[ast.stmt | Broken, bool]]:
+    """The main block statement by statement, and imports name by name: each may fail alone."""
+    match node:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+            yield from (part for inner in node.body for part in _flattened(inner, True))
+            yield from (part for inner in node.orelse for part in _flattened(inner, is_main))
+        case ast.Import() | ast.ImportFrom():
+            for alias in node.names:
+                single = copy.copy(node)
+                single.names = [alias]
+                yield single, is_main
+        case _:
+            yield node, is_main
 
 
 def _is_filler(node: ast.stmt) -> bool:
@@ -205,13 +316,17 @@ def _is_filler(node: ast.stmt) -> bool:
     return False
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
+def _identifiers(trees: Iterable[ast.AST]) -> set[str]:
+    return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _names(codes: Iterable[CodeType], operations: tuple[str, ...]) -> set[str]:
-    steps = (step for code in codes for step in dis.get_instructions(code))
+def _nested(code: CodeType) -> list[CodeType]:
+    codes = [code]
+    for outer in codes:
+        codes += (constant for constant in outer.co_consts if isinstance(constant, CodeType))
+    return codes
+
+
+def _names(codes: Iterable[CodeType], *operations: str) -> set[str]:
+    steps = (step for code in codes if code.co_names for step in dis.get_instructions(code))
     return {step.argval for step in steps if step.opname in operations}

@@ -1,19 +1,39 @@
 """Choosing the file that holds an assignment, and gathering the files that it imports."""
 
+import json
 import re
+from collections import defaultdict
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 import msgspec
 
 from grader.confined.protocol import Cell, Failed, Failure, Program, ReadNotebook, Survey
 from grader.course.layout import PUBLIC_PACKAGE, Course
-from grader.grading.candidates import candidates, is_exactly_named, is_named, is_notebook, stem
+from grader.grading.candidates import (
+    candidates,
+    is_exactly_named,
+    is_named,
+    is_notebook,
+    own_files,
+    stem,
+)
 from grader.limits import MB
 from grader.results import Note
 from grader.running.runner import NOTEBOOK_READER, Lessons, Runner
 from grader.work import Work
 
-_IMPORTING = re.compile(r"^(?=.*import).*?(?:import ?\([^)]{0,400}|$)", re.M)
+MAX_COMPARED = 20  # files that may hold one assignment; each costs a child
+MAX_NAMESAKES = 3  # files of one name, in different folders, that one import brings
+MAX_PACKAGE_DEPTH = 5
+
+# These run in the grader's own process, and take linear time on any text.
+_IMPORTING = re.compile(
+    r"\bfrom[ \t][ \t.\w]{0,200}|(?:\bimport(?:_module)?|__import__|%run)"
+    r"(?:[ \t]{0,9}\([^()]{0,2000}|(?:\\\n|.){0,400})"
+)
+_WRITTEN_FILE = re.compile(r"%%(?:write)?file (?:-a )?(\w{1,80})\.py")
+_NOTEBOOK_START = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"')
 
 
 class Programs:
@@ -27,6 +47,11 @@ class Programs:
         self._runner = runner
         self._cells: dict[str, list[Cell] | Failure] = {}
         self._chosen: dict[str, str] = {}
+        self._surveys: dict[str, set[str]] = {}
+        self._import_words: dict[str, set[str]] = {}
+        self._by_module: dict[str, list[str]] = defaultdict(list)
+        for path in own_files(work):
+            self._by_module[_module_path(path).name].append(path)
 
     def chosen(self, assignment: str) -> str | None:
         paths = self.candidates.get(assignment, [])
@@ -44,13 +69,24 @@ class Programs:
         program = Program(main, {main: cells}, {})
         waiting = [main]
         while waiting:
-            for path, names in self._imported_by(waiting.pop(), main).items():
-                if not isinstance(cells := self._read(path), Failure):
-                    program.modules = dict.fromkeys(names, path) | program.modules
-                    if path not in program.files:
-                        program.files[path] = cells
-                        waiting.append(path)
-        program.modules = dict.fromkeys(_folders(list(program.modules)), "") | program.modules
+            importer = waiting.pop()
+            renamed = self._other_assignments(importer, main)
+            imported = [
+                (name, path) for path in self._imported_by(importer) for name in _names(path)
+            ]
+            for name, path in renamed + imported:
+                if self._runner.rules.allows(name) or isinstance(read := self._read(path), Failure):
+                    continue
+                program.modules.setdefault(name, path)
+                if path not in program.files:
+                    program.files[path] = read
+                    waiting.append(path)
+        # A `%%writefile` cell is loaded as part of its notebook.
+        for written in (name for cell in cells for name in _WRITTEN_FILE.findall(cell.text)):
+            program.modules.setdefault(written, main)
+        for name in list(program.modules):
+            while name := name.rpartition(".")[0]:
+                program.modules.setdefault(name, "")
         return program
 
     def listing(self) -> dict[str, str]:
@@ -63,7 +99,21 @@ class Programs:
         }
 
     def _choose(self, assignment: str, paths: list[str]) -> str:
-        started = {path: self._started(assignment, path) for path in paths}
+        """The order of these rules is documented in docs/files.md."""
+        paths = sorted(
+            paths,
+            key=lambda path: (
+                not is_named(path, assignment),
+                not is_exactly_named(path, assignment),
+                path.count("/"),
+                is_notebook(path),
+                path,
+            ),
+        )[:MAX_COMPARED]
+        exercises = set(self._course.functions[assignment])
+        own = {path: self._started(path) & exercises for path in paths}
+        borrowed = {path: own.keys() & self._imported_by(path) for path in paths}
+        started = {p: len(own[p].union(*(own[other] for other in borrowed[p]))) for p in paths}
         best = min(
             paths,
             key=lambda path: (
@@ -72,17 +122,12 @@ class Programs:
                 -started[path],
                 # Beside an untouched stub, it is the damaged notebook that needs explaining.
                 not isinstance(self._read(path), Failure),
-                not is_exactly_named(path, assignment),
-                is_notebook(path),
-                path.count("/"),
-                path,
             ),
         )
-        helpers = self._imported_by(best, best, renamed=False)
         rivals = [
             path
             for path in paths
-            if started[path] and path not in helpers and self._read(path) != self._read(best)
+            if own[path] and path not in borrowed[best] and self._read(path) != self._read(best)
         ]
         if rivals:
             message = (
@@ -92,21 +137,18 @@ class Programs:
             self.notes.append(Note("ambiguous", message))
         return best
 
-    def _started(self, assignment: str, path: str) -> int:
-        cells = self._read(path)
-        if isinstance(cells, Failure):
-            return 0
-        outcomes, _ = self._runner.ask(Survey(path, cells), Lessons())
-        names = set(outcomes[0].value) if outcomes else set()
-        exercises = self._course.functions[assignment]
-        if "*" in names and self._imported_by(path, path, renamed=False):
-            return len(exercises)
-        return len(names.intersection(exercises))
+    def _started(self, path: str) -> set[str]:
+        if path not in self._surveys:
+            cells, outcomes = self._read(path), []
+            if not isinstance(cells, Failure):
+                outcomes, _ = self._runner.ask(Survey(path, cells), Lessons())
+            self._surveys[path] = set(outcomes[0].value) if outcomes else set()
+        return self._surveys[path]
 
     def _read(self, path: str) -> list[Cell] | Failure:
         if path not in self._cells:
             content = self.work.files[path]
-            cells = self._notebook(content) if is_notebook(path) else [Cell.of(0, content)]
+            cells = self._notebook(content) if is_notebook(path) else self._script(content)
             if isinstance(cells, str):
                 self._cells[path] = Failure("syntax", f"{path} {cells}, so it could not be graded.")
                 self.notes.append(
@@ -115,6 +157,12 @@ class Programs:
             else:
                 self._cells[path] = cells
         return self._cells[path]
+
+    def _script(self, content: bytes) -> list[Cell] | str:
+        text = content.decode(json.detect_encoding(content), errors="replace")
+        if _NOTEBOOK_START.match(text):  # renamed, in the belief that this converts it
+            return self._notebook(content)
+        return [Cell.of(0, text.encode())]
 
     def _notebook(self, content: bytes) -> list[Cell] | str:
         """The cells, or what is wrong with the file."""
@@ -128,51 +176,42 @@ class Programs:
             return f"is too large to read (the limit is {limit:g} MB of code)"
         return cells
 
-    def _imported_by(self, importer: str, main: str, renamed: bool = True) -> dict[str, list[str]]:
-        """The files that the importer's import lines mention, with their dotted names.
+    def _words_in_imports(self, path: str) -> set[str]:
+        """The modules and assignments that the file's import lines mention."""
+        if path not in self._import_words:
+            cells = self._read(path)
+            cells = [] if isinstance(cells, Failure) or len(self.work.files) == 1 else cells
+            lines = " ".join(line for cell in cells for line in _IMPORTING.findall(cell.text))
+            given = rf"{PUBLIC_PACKAGE}\.(?:{'|'.join(self._runner.rules.public_modules)})\b"
+            words = set(re.findall(r"\w+", re.sub(given, "", lines)))
+            self._import_words[path] = words & {*self._by_module, *self.candidates}
+        return self._import_words[path]
 
-        With `renamed`, an assignment's name stands for the file chosen for it, however named.
-        """
-        cells = self._read(importer)
-        if isinstance(cells, Failure) or len(self.work.files) == 1:
-            return {}
-        lines = "\n".join(line for cell in cells for line in _IMPORTING.findall(cell.text))
-        rules = self._runner.rules
-        given = rf"from ({PUBLIC_PACKAGE})?\.({'|'.join(rules.public_modules)})\b.*"
-        words = {
-            word for word in re.findall(r"\w+", re.sub(given, "", lines)) if not rules.allows(word)
-        }
-        found: dict[str, list[str]] = {}
-        home = PurePosixPath(main).parent
-        nearest_first = sorted(
-            self.work.files,
-            key=lambda path: (
-                PurePosixPath(path).parent != home,
-                is_notebook(path),
-                path.count("/"),
-            ),
-        )
-        for name in sorted(words & self.candidates.keys()) if renamed else ():
-            if main not in self.candidates[name] and (path := self.chosen(name)):
-                found[path] = [name]
-        for path in nearest_first:
-            names = _dotted_names(path)
-            if names and names[0] in words and path != importer:
-                taken = {name for known in found.values() for name in known}
-                if free := [
-                    name for name in names if name not in taken and set(name.split(".")) <= words
-                ]:
-                    found.setdefault(path, []).extend(free)
+    def _imported_by(self, importer: str) -> list[str]:
+        """The files named as the modules that it mentions, nearest first."""
+        home = importer.rpartition("/")[0]
+        found = []
+        for word in sorted(self._words_in_imports(importer)):
+            paths = [path for path in self._by_module.get(word, ()) if path != importer]
+            found += sorted(
+                paths, key=lambda p: (p.rpartition("/")[0] != home, is_notebook(p), p.count("/"))
+            )[:MAX_NAMESAKES]
         return found
 
+    def _other_assignments(self, importer: str, main: str) -> list[tuple[str, str]]:
+        """In an import, another assignment's name stands for its graded file, however named."""
+        names = sorted(self._words_in_imports(importer) & self.candidates.keys())
+        chosen = ((name, self.chosen(name)) for name in names if main not in self.candidates[name])
+        return [(name, path) for name, path in chosen if path]
 
-def _dotted_names(path: str) -> list[str]:
+
+def _module_path(path: str) -> PurePosixPath:
+    file = PurePosixPath(path)
+    return file.parent if stem(path) == "__init__" else file.parent / stem(path)
+
+
+@lru_cache(maxsize=1024)
+def _names(path: str) -> list[str]:
     """`a/b/c.py` may be imported as `c`, `b.c` or `a.b.c`."""
-    parts = [*PurePosixPath(path).parent.parts, stem(path)]
-    if parts[-1] == "__init__":
-        parts.pop()
+    parts = _module_path(path).parts[-MAX_PACKAGE_DEPTH:]
     return [".".join(parts[start:]) for start in reversed(range(len(parts)))]
-
-
-def _folders(names: list[str]) -> list[str]:
-    return [name[: dot.start()] for name in names for dot in re.finditer(r"\.", name)]
