@@ -75,24 +75,27 @@ class Assignment:
 
     def make_tight(self, key: AssignmentKey, seed: str) -> list[Variant]:
         """Add cases until every known mistake fails one. Returns those that none would catch."""
+        uncaught = []
         with blaming_author(self.course):
-            return [
-                mistake
-                for exercise in key.values()
-                for mistake in exercise.mistakes
-                if not self._catch(exercise, mistake, seed)
-            ]
+            for exercise in key.values():
+                cases = list(exercise.cases())
+                for mistake in exercise.mistakes:
+                    catching = (c for c in cases if c.catches(mistake, exercise.reference))
+                    if case := next(catching, None) or self._redraw(exercise, mistake, seed):
+                        # Neighbours in the catalogue are often caught by the same case.
+                        cases = [case, *(other for other in cases if other is not case)]
+                    else:
+                        uncaught.append(mistake)
+        return uncaught
 
-    def _catch(self, exercise: ExerciseKey, mistake: Variant, seed: str) -> bool:
-        if any(case.catches(mistake, exercise.reference) for case in exercise.cases()):
-            return True
+    def _redraw(self, exercise: ExerciseKey, mistake: Variant, seed: str) -> Case | None:
         for redraw in range(MAX_REDRAWS):
             for check, drawn in zip(self.checks[exercise.name], exercise.checks, strict=True):
                 for case in self._draw(exercise.name, check, f"{seed}/{redraw}"):
                     if case.catches(mistake, exercise.reference):
                         drawn.cases.append(case)
-                        return True
-        return False
+                        return case
+        return None
 
     def _draw(self, exercise: str, check: Check, seed: str) -> list[Case]:
         # Hashing keeps one check's numbers from saying anything of the seed, or of another's.

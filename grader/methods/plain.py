@@ -6,7 +6,7 @@ that claims to equal everything has no such form.
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Number
 from typing import Any
 
@@ -33,6 +33,9 @@ def plain(value: Any, max_items: int) -> Any:
     def reduce(value: Any, depth: int) -> Any:
         if depth > MAX_DEPTH:
             raise NotPlain(f"a value nested more than {MAX_DEPTH} deep")
+        if type(value) in (list, tuple) and len(value) <= remaining and _are_ordinary(value):
+            spend(1 + len(value))
+            return list(value)
         if isinstance(value, np.ndarray):
             array = np.asarray(value)  # drops a subclass, and whatever that overrides
             items = math.prod(max(length, 1) for length in array.shape)
@@ -65,6 +68,11 @@ def plain(value: Any, max_items: int) -> Any:
         raise NotPlain(f"an object of type {type(value).__name__}, which is not plain data")
 
     return reduce(value, 0)
+
+
+def _are_ordinary(items: Iterable[Any]) -> bool:
+    """The common case, which needs no conversion. NaN fails the comparison."""
+    return all(type(item) in (int, float) and -1e18 < item < 1e18 for item in items)
 
 
 def _number(value: Any) -> float | str:
