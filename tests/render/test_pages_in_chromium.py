@@ -1,10 +1,7 @@
 """The pages, opened from disk in a real browser."""
 
-import shutil
-
 import pytest
 import render_samples as samples
-from playwright.sync_api import sync_playwright
 from render_samples import assignment, exercise, result
 
 from grader.render.pages import code_page, notebook_fragment, student_page
@@ -17,14 +14,6 @@ PAGES = {
     "code": lambda text: code_page(text, {text: text}),
     "report": lambda text: samples.class_report([samples.saying(text)], text).html([text]),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "These tests need Chromium on PATH. On Debian: apt-get install chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
