@@ -8,8 +8,7 @@ entry and stays 0. `env` is a Gymnasium environment:
 
 Every learner follows these rules:
 
-- It starts from `q`, plays exactly `n_episodes` episodes and returns the table. You may change
-  `q` in place.
+- It starts from `q`, plays exactly `n_episodes` episodes and returns the table.
 - `alpha` and `epsilon` are numbers, and stay as they are for the whole call. `gamma` and
   `epsilon` run from 0 to 1 inclusive.
 - Every action, an episode's first too, is picked ε-greedily from the table as it stands at that
@@ -19,7 +18,7 @@ Every learner follows these rules:
 - Draw from `rng` or from any other random source, but do not seed it again for each episode or
   each draw: that stops exploration.
 
-Numbers must be right within 1e-4.
+Numbers must be right within 1e-4. Any function may change its arguments in place.
 """
 
 import numpy as np
@@ -198,7 +197,7 @@ def k_step_sarsa(
 
     In each step: act, pick the next action a' ε-greedily, and then update the pair that now has k
     rewards after it, if there is one. It moves by alpha towards the discounted sum of those k
-    rewards plus gamma**k * Q(s', a').
+    rewards plus gamma**k * Q(s', a'). The action a' is the one then taken.
 
     When the episode ends, the pairs still waiting are updated too, oldest first, each with the m
     rewards that it has. If the episode was truncated, each of their targets also gets

@@ -68,7 +68,10 @@ class Tally:
         if len(self.counts) != len(mistaken.counts):
             return UNLIKE
         gap = max(map(Count.deviations, self.counts, mistaken.counts))
-        return UNLIKE if gap > MAX_DEVIATIONS else gap**2
+        if gap > MAX_DEVIATIONS:
+            return UNLIKE
+        # Even a few exploring picks speak against a mistake that made none.
+        return gap**2 + 4 * (mistaken.all_greedy and not self.all_greedy)
 
 
 def tally(q: Array, states: Array, actions: Array, epsilon: float) -> Tally:

@@ -28,6 +28,8 @@ MISTAKES = [
             edit(q_from_experience, (COUNT, f"updates[{shared}] += 1"))
             for shared in (":", "state", ":, action")
         ),
+        edit(q_from_experience, (SIZE, "1 / len(experiences)")),
+        edit(q_from_experience, (SIZE, "1 / np.count_nonzero(updates)")),
     ),
     mistake(
         "counted-by-whole-experience",

@@ -2,7 +2,7 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import k_step_sarsa
-from reference.mistakes import ideas
+from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import (
     DONE,
     LOOK_AHEAD,
@@ -18,6 +18,7 @@ POWER = "gamma ** len(waiting)"
 OLDEST = "oldest = waiting.pop(0)[:2]"
 UPDATE = "q[oldest] += alpha * (target - q[oldest])"
 APPEND = "waiting.append((state, action, float(reward)))"
+COUNTED = then("waiting = []", "updated = 0"), then(OLDEST, "updated += 1")
 VALUE = LOOK_AHEAD[k_step_sarsa]
 
 
@@ -78,6 +79,7 @@ K_STEP_MISTAKES = [
     ideas.REWARD_OFF_BY_ONE.made_by(
         k_step(rewards(among="waiting[1:]")),
         k_step(rewards("gamma ** (i + 1) * paid", "waiting[1:]")),
+        k_step(rewards(among="waiting[1:] + waiting[-1:]")),
         k_step(rewards(among="waiting[:-1]")),
         k_step(rewards(among="waiting[: k - 1]")),
         k_step(
@@ -90,16 +92,18 @@ K_STEP_MISTAKES = [
         k_step(rewards("gamma ** (i + 1) * paid"), (POWER, f"gamma * {POWER}")),
     ),
     ideas.DISCOUNT_NOT_COMPOUNDED.made_by(
-        *(k_step(rewards(f"gamma ** {power} * paid")) for power in ("1", "(i - 1)", "min(i, 1)"))
+        *(
+            k_step(rewards(f"gamma ** {power} * paid"))
+            for power in ("1", "k", "(i - 1)", "min(i, 1)")
+        )
     ),
     ideas.NO_DISCOUNT.made_by(k_step(rewards("paid"))),
     ideas.DISCOUNT_BACKWARDS.made_by(k_step(rewards(among="waiting[::-1]"))),
     ideas.DISCOUNT_FROM_START.made_by(
-        k_step(
-            then("waiting = []", "updated = 0"),
-            rewards("gamma ** (updated + i) * paid"),
-            then(OLDEST, "updated += 1"),
-        )
+        *(k_step(*COUNTED, rewards(f"gamma ** (updated + i + {more}) * paid")) for more in (0, 1))
+    ),
+    td_loop.FIRST_STEP_SKIPPED.made_by(
+        k_step(*COUNTED, ("alpha * (", "(updated > 1) * alpha * ("))
     ),
     ideas.BOOTSTRAP_DISCOUNT.made_by(
         *(
@@ -109,6 +113,7 @@ K_STEP_MISTAKES = [
     ),
     ideas.BOOTSTRAP_EARLY.made_by(
         *looking_either_way([k_step_sarsa], "q[state, action]"),
+        *looking_either_way([k_step_sarsa], "q[waiting[1][:2]] if waiting[1:] else {right}"),
         *looking([k_step_sarsa], "{right} if done else q[state, action]"),
         *looking([k_step_sarsa], "{right} if len(waiting) < k else q[state, action]"),
     ),

@@ -2,7 +2,7 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import mc_control
-from reference.mistakes import ideas
+from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import Replacement, changing, then
 
 BACKWARDS = "for state, action, reward in reversed(history):"
@@ -10,6 +10,7 @@ FOLLOWING = "following = reward + gamma * following"
 KEEP = "first_returns[state, action] = following"
 KEEP_EARLIEST = KEEP, "first_returns.setdefault((state, action), following)"
 VISITS = "for (state, action), target in first_returns.items():"
+IS_FIRST = "((state, action) not in [step[:2] for step in history[:t]])"
 TIMED = BACKWARDS, "for t, (state, action, reward) in reversed(list(enumerate(history))):"
 
 
@@ -55,11 +56,21 @@ MONTE_CARLO_MISTAKES = [
         ),
     ),
     ideas.ONLY_FIRST_STATE.made_by(visits_where("t == 0")),
-    ideas.LAST_STEP_SKIPPED.made_by(
-        visits_where("t < len(history) - 1 and (state, action) not in [s[:2] for s in history[:t]]")
+    ideas.LAST_STEP_SKIPPED.made_by(visits_where(f"t < len(history) - 1 and {IS_FIRST}")),
+    td_loop.FIRST_STEP_SKIPPED.made_by(visits_where(f"t > 0 and {IS_FIRST}")),
+    mistake(
+        "repeat-rewards-dropped",
+        "A repeated visit is passed over along with its reward. It gets no update of its own, but "
+        "its reward is still part of the return of every step before it.",
+        monte_carlo(TIMED, (FOLLOWING, f"if not {IS_FIRST}:\n    continue\n{FOLLOWING}")),
     ),
-    ideas.REWARDS_NOT_RETURNS.made_by(following("reward")),
-    ideas.WHOLE_EPISODE_RETURN.made_by(*changing([mc_control], "alpha * (following - {old})")),
+    ideas.REWARDS_NOT_RETURNS.made_by(
+        following("reward"), following("np.mean([step[2] for step in history[t:]])")
+    ),
+    ideas.WHOLE_EPISODE_RETURN.made_by(
+        *changing([mc_control], "alpha * (following - {old})"),
+        following("sum(step[2] for step in history)"),
+    ),
     ideas.PAST_REWARDS.made_by(
         *(
             monte_carlo(
@@ -79,6 +90,7 @@ MONTE_CARLO_MISTAKES = [
     ),
     ideas.REWARD_OFF_BY_ONE.made_by(
         monte_carlo((FOLLOWING, "pass"), then(KEEP, FOLLOWING)),
+        following("history[t - 1][2] + gamma * following"),
         following("(history[t - 1][2] if t else 0) + gamma * following"),
     ),
     ideas.HISTORY_NOT_CLEARED.made_by(

@@ -30,7 +30,7 @@ FROM_ZERO = "int(q_row.argmax() if q_row.max() > 0 else 0)"
 EPISODE_COIN = then(RESET, f"coin = float({COIN})")
 
 DECAYS = (
-    *(f"start * {rate} ** episode" for rate in (0.9, 0.97, 0.99, 0.995, 0.998)),
+    *(f"start * {rate} ** episode" for rate in (0.6, 0.9, 0.97, 0.99, 0.995, 0.998)),
     "max(0.05, start * 0.9**episode)",
     "start / (episode + 1)",
     "start / (episode + 1) ** 0.5",
@@ -115,7 +115,7 @@ EXPLORATION = [
         "epsilon-hard-coded",
         "The chance of exploring is a fixed number, whatever ε is passed in. Use the argument, and "
         "pass it on to any helper.",
-        *(coin(f"rng.random() < {fixed}") for fixed in (0.05, 0.1, 0.2, 0.3, 0.5)),
+        *(coin(f"rng.random() < {fixed}") for fixed in (0.01, 0.05, 0.1, 0.2, 0.3, 0.5)),
         *(edit(WEIGHING, first=f"epsilon = {fixed}") for fixed in (0.05, 0.1, 0.2)),
     ),
     mistake(
@@ -212,7 +212,7 @@ EXPLORATION = [
             edit(LEARNERS, NUMBERED, then(RESET, f"epsilon = {decay}"), first="start = epsilon")
             for decay in DECAYS
         ),
-        *(edit(LEARNERS, then(DONE, f"epsilon *= {rate}")) for rate in (0.99, 0.997)),
+        *(edit(LEARNERS, then(DONE, f"epsilon *= {rate}")) for rate in (0.9, 0.99, 0.997)),
     ),
     mistake(
         "explores-whole-episodes",

@@ -2,7 +2,7 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import sarsa_lambda
-from reference.mistakes import ideas
+from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import Replacement, then
 
 FRESH = "traces = np.zeros(q.shape)"
@@ -27,6 +27,7 @@ TRACE_MISTAKES = [
     ideas.ONLY_CURRENT_UPDATED.made_by(
         traced(first="lam = 0"),
         traced((UPDATE, OWN_UPDATE)),
+        traced((UPDATE, "q[state, action] += alpha * (target - q[state, action]) * traces.sum()")),
         traced((UPDATE, OWN_UPDATE), OWN_DECAY),
         traced((UPDATE, "q[state] += alpha * (target - q[state, action]) * traces[state]")),
     ),
@@ -34,6 +35,7 @@ TRACE_MISTAKES = [
         traced((BUMP, "traces[state, action] = 1")),
         traced((BUMP, "traces[state] = 0\ntraces[state, action] = 1")),
     ),
+    td_loop.LAMBDA_INVERTED.made_by(traced(first="lam = 1 - lam")),
     ideas.DECAY_WITHOUT_GAMMA.made_by(traced((DECAY, "traces *= lam"))),
     ideas.DECAY_WITHOUT_LAMBDA.made_by(traced((DECAY, "traces *= gamma"))),
     ideas.TRACES_NEVER_FADE.made_by(traced((DECAY, "pass"))),
@@ -48,6 +50,7 @@ TRACE_MISTAKES = [
     ),
     ideas.PARAMETERS_MIXED_UP.made_by(
         *(traced(first=mix_up) for mix_up in MIX_UPS),
+        traced((DECAY, "traces *= alpha * lam")),
         traced(("float(reward) + gamma", "reward + lam")),
         traced(("float(reward) + gamma", "reward + gamma * lam")),
     ),
@@ -60,6 +63,14 @@ TRACE_MISTAKES = [
             (BUMP, "traces[state] += 1"),
             (UPDATE, "q[:, action] += alpha * (target - q[state, action]) * traces[:, action]"),
         ),
+    ),
+    mistake(
+        "pairs-gain-alike",
+        "Pairs gain without regard to the size of their traces. A pair's share of the error is "
+        "its own trace, so one from long ago gains little, and one never taken gains nothing.",
+        traced((UPDATE, UPDATE.replace("traces", "1"))),
+        traced((UPDATE, UPDATE.replace("traces", "(traces > 0)"))),
+        traced((UPDATE, f"{UPDATE}[state, action]")),
     ),
     mistake(
         "traces-cut-on-exploring",

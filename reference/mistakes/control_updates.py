@@ -33,6 +33,8 @@ from reference.mistakes.control_lines import (
 MAXIMISING = (q_learning, q_from_experience)
 WITH_TD_ERROR = (*ONE_STEP, q_from_experience)
 WITHOUT_TRACES = tuple(function for function in UPDATING if function is not sarsa_lambda)
+UPDATE = "q[state, action] += alpha * (target - q[state, action])"
+ONE_ENTRY = (q_from_experience, q_learning, sarsa, expected_sarsa, mc_control)
 TARGET = "target = float(reward) + gamma * "
 RECORDED_TARGET = "target = reward + gamma * "
 OLD_PROBS = "epsilon_greedy_probs(q[next_state]", "epsilon_greedy_probs(q[state]"
@@ -65,6 +67,8 @@ PARAMETERS = [
         ),
         *changing(LEARNERS, "(target - {old}) / (episode + 1)", NUMBERED),
         *changing(LEARNERS, "alpha * (target - {old}) / (episode + 1)", NUMBERED),
+        edit(LEARNERS, then(RESET, "alpha *= 0.99")),
+        *changing(LEARNERS, "alpha * 0.99**episode * (target - {old})", NUMBERED),
         *changing(
             LEARNERS,
             "(target - {old}) / (seen.append(({pair})) or seen.count(({pair})))",
@@ -75,6 +79,10 @@ PARAMETERS = [
         *(edit(LEARNERS, first=mix_up) for mix_up in MIX_UPS),
         edit(q_from_experience, (RECORDED_TARGET, "target = reward + alpha * ")),
         *changing([q_from_experience], "gamma * (target - {old})"),
+        *(
+            edit(expected_sarsa, ("probs(q[next_state], epsilon)", f"probs(q[next_state], {name})"))
+            for name in ("alpha", "gamma")
+        ),
     ),
 ]
 
@@ -114,17 +122,35 @@ STEPS = [
     td_loop.EPISODES_START_AFRESH.made_by(
         edit(LEARNERS, then(RESET, "q = given.copy()"), first="given = q")
     ),
-    ideas.INTEGER_ARRAY.made_by(edit(WITHOUT_TRACES, ("q = q.copy()", "q = q.astype(int)"))),
+    ideas.INTEGER_ARRAY.made_by(
+        edit(WITHOUT_TRACES, ("q = q.copy()", "q = q.astype(int)")),
+        edit(q_from_experience, ("alpha = 1 /", "alpha = 1 //")),
+    ),
+    mistake(
+        "whole-row-updated",
+        "An update changes the values of all the actions in a state. A step is evidence about "
+        "the action that was taken, and about no other.",
+        edit(ONE_ENTRY, ("q[state, action] +=", "q[state] +=")),
+        edit(ONE_ENTRY, (UPDATE, "q[state] += alpha * (target - q[state])")),
+    ),
+    mistake(
+        "error-against-best-value",
+        "The target is compared with the best value of the state that was left. It should be "
+        "compared with the value that is being corrected: that of the action taken.",
+        *changing(MAXIMISING, "alpha * (target - q[state].max())"),
+    ),
     ideas.V_FOR_Q.made_by(edit(UPDATING, ("return q", "return q.max(axis=1)"))),
     ideas.STATE_ENTERED.made_by(
         edit(
             (q_from_experience, q_learning, sarsa, expected_sarsa),
-            (
-                "q[state, action] += alpha * (target - q[state, action])",
-                "q[next_state, action] += alpha * (target - q[next_state, action])",
-            ),
+            (UPDATE, UPDATE.replace("[state", "[next_state")),
         ),
         edit((mc_control, k_step_sarsa), (".append((state,", ".append((next_state,")),
+        *looking(
+            [k_step_sarsa],
+            "0 if terminated else {right}",
+            (".append((state, action,", ".append((next_state, next_action,"),
+        ),
         edit(sarsa_lambda, ("traces[state, action]", "traces[next_state, next_action]")),
         edit(sarsa_lambda, ("traces[state, action]", "traces[next_state, action]")),
     ),
@@ -203,11 +229,13 @@ TARGETS = [
         "The target looks up the action just taken in the next state's row. Which action counts "
         "there is a new question, and has nothing to do with the last one.",
         *looking((*BOOTSTRAPPING, q_from_experience), "q[next_state, action]"),
+        *looking([k_step_sarsa], "q[next_state, waiting[0][1]]"),
     ),
     mistake(
         "best-over-wrong-entries",
-        "The best value is sought in the wrong part of the table. The target wants the best "
-        "among the actions of one state: the next one.",
+        "The target does not hold the next state's best value. It wants the largest entry of "
+        "that one row: no other part of the table, and no total.",
+        *looking(MAXIMISING, "q[next_state].sum()"),
         *looking_either_way(MAXIMISING, "q.max()"),
         *looking_either_way(MAXIMISING, "q[:, action].max()"),
         *looking(MAXIMISING, "q[next_state, q[state].argmax()]"),
