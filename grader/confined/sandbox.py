@@ -18,10 +18,11 @@ _COMPUTING = """
     read write close exit exit_group restart_syscall brk munmap mremap mprotect madvise futex
     rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack getpid gettid getrandom getrusage
     times time gettimeofday clock_gettime clock_getres clock_nanosleep nanosleep sched_yield
+    getcwd
 """
 # Importing a module, and then tightening the confinement. No student's code runs under these.
 _IMPORTING = """
-    stat lstat fstat newfstatat statx lseek pread64 getdents64 readlink readlinkat getcwd fcntl
+    stat lstat fstat newfstatat statx lseek pread64 getdents64 readlink readlinkat fcntl
     access uname getuid geteuid getgid getegid sched_getaffinity prctl
     landlock_restrict_self
 """

@@ -1,6 +1,8 @@
 """Listening to one child, within limits of time and size. Nothing that it says is trusted."""
 
+import math
 import signal
+import sys
 import time
 from contextlib import suppress
 
@@ -8,14 +10,15 @@ import msgspec
 
 from grader.confined.protocol import HEADER, Failure, Reply, Stuck
 from grader.limits import MB, Limits
+from grader.running.meter import POLL_SECONDS, Meter, Usage
 from grader.running.processes import Process, RunnerFault
 
-POLL_SECONDS = 0.05
 PROBE_SECONDS = 0.3
 # Time on the clock, as a multiple of the CPU limit, for what counts neither as CPU nor as idle.
 WALL_FACTOR = 100
 BYTES_PER_ITEM = 64
 KILLED = -9
+PYTHON_MB = 200  # what the interpreter and the packages may take
 
 _DECODER: "msgspec.json.Decoder[Reply]" = msgspec.json.Decoder(Reply)
 
@@ -41,27 +44,24 @@ class Session:
         self._buffer = bytearray()
         self._exit_code: int | None = None
         self._max_bytes = int(limits.answer_items * BYTES_PER_ITEM + 6 * limits.source_mb * MB)
-        self._cpu_used = 0.0  # as last measured
-        self._measured_at = time.monotonic()
-        self._idle = 0.0
+        self._meter = Meter(process.pid)
         self.restart_clock()
 
     def restart_clock(self) -> None:
-        self._clock_started = time.monotonic()
-        self._cpu_at_start: float | None = None
+        self._start: Usage | None = None  # the first measurement after this moment
 
     def receive(self, cpu_seconds: float, total_seconds: float) -> Reply:
         """The next reply, within CPU limits that count from `restart_clock` and from the start."""
-        while True:
-            # Most children are done before they are first measured.
-            if time.monotonic() - self._measured_at >= POLL_SECONDS:
-                self._enforce(cpu_seconds, total_seconds)
-            if (reply := self._next_reply()) is not None:
-                return reply
+        while (reply := self._next_reply()) is None:
             chunk = self.process.read(POLL_SECONDS)
             if chunk == b"":
                 raise Ended(self._death())
             self._buffer += chunk or b""
+            # Most children are done before they are first measured.
+            if self._meter.is_due():
+                # While replies are waiting, the child's time may belong to later calls.
+                self._enforce(math.inf if chunk else cpu_seconds, total_seconds)
+        return reply
 
     def end(self) -> int:
         if self._exit_code is None:
@@ -82,36 +82,18 @@ class Session:
         return decode(message)
 
     def _enforce(self, cpu_seconds: float, total_seconds: float) -> None:
-        import psutil
-
-        now = time.monotonic()
-        # If the grader itself was kept waiting, that says nothing about the child.
-        elapsed, self._measured_at = min(now - self._measured_at, 4 * POLL_SECONDS), now
-        try:
-            child = psutil.Process(self.process.pid)
-            if psutil.WINDOWS:
-                child = [child, *child.children()][-1]
-            with child.oneshot():
-                used, memory = sum(child.cpu_times()[:2]), child.memory_info().rss
-                runnable = psutil.LINUX and child.status() != psutil.STATUS_SLEEPING
-        except psutil.Error:
-            return  # reading will find that it has ended
-        if used == self._cpu_used and not runnable:
-            self._idle += elapsed
-        self._cpu_used = used
-        if self._cpu_at_start is None:
-            self._cpu_at_start = used
         limits = self._limits
-        overdue = now - self._clock_started > WALL_FACTOR * cpu_seconds + limits.idle_seconds
-        if used - self._cpu_at_start > cpu_seconds or overdue:
+        now = self._meter.measure()
+        self._start = start = self._start or now
+        if now.cpu - start.cpu > cpu_seconds or now.wall - start.wall > WALL_FACTOR * cpu_seconds:
             raise self._timed_out(limits.call_seconds)
-        if used > total_seconds:
+        if now.cpu > total_seconds or now.wall > WALL_FACTOR * total_seconds:
             raise self._timed_out(total_seconds)
-        if self._idle > limits.idle_seconds:
+        if now.idle > limits.idle_seconds:
             message = f"The code was stopped after waiting for {limits.idle_seconds:g} seconds."
             raise Ended(Failure("timeout", message, traceback=self._where()))
-        # On Linux the kernel holds the limit; the margin is for Python and the packages.
-        if not psutil.LINUX and memory > (limits.memory_mb + 200) * MB:
+        # On Linux the kernel holds the limit.
+        if sys.platform != "linux" and now.memory > (limits.memory_mb + PYTHON_MB) * MB:
             raise Ended(Failure("memory", "The code ran out of memory.", traceback=self._where()))
 
     def _timed_out(self, limit: float) -> Ended:
