@@ -37,6 +37,11 @@ class Wire:
 
     def listen_in_background(self) -> None:
         """Without signals, a thread hears the probe (an empty message) and the grader's end."""
+        # Windows can hang in loading a DLL while a thread waits on the standard input itself.
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        os.dup2(nowhere, 1)
+        os.close(nowhere)
         inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._inbox = inbox
         main = threading.get_ident()

@@ -137,34 +137,42 @@ class _Forked:
 
 
 class Spawner:
-    """Keeps the first interpreter starting in the background while the key loads."""
+    """Keeps the next interpreter starting in the background, while the last one works."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._warm: list[str] = []
-        self._spare: _Spawned | None = _Spawned()
+        self._spare = self._start()
 
     def warm(self, modules: Sequence[str]) -> None:
         self._warm += modules
+        self._spare.send(pickle.dumps(list(modules)))
 
     def launch(self) -> Process:
-        process, self._spare = self._spare or _Spawned(), None
-        process.send(pickle.dumps((self._rules, self._warm)))
+        process, self._spare = self._spare, self._start()
+        process.send(pickle.dumps(None))
         return process
 
     def close(self) -> None:
-        if self._spare:
-            self._spare.end()
+        self._spare.end()
+
+    def _start(self) -> "Piped":
+        process = Piped(_start_python("be_child()", stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        process.send(pickle.dumps((self._rules, self._warm)))
+        return process
 
 
-class _Spawned:
-    def __init__(self) -> None:
-        self._process = _start_python("be_child()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.pid = self._process.pid
+class Piped:
+    """A process that talks over its standard input and output."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self._process = process
+        self.pid = process.pid
         # Windows cannot wait on a pipe with a time limit, so a thread does the waiting.
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
-        self._reader = threading.Thread(target=self._pump, daemon=True)
-        self._reader.start()
+        self._has_hung_up = False
+        self._is_heard = True
+        threading.Thread(target=self._pump, daemon=True).start()
 
     def send(self, message: bytes) -> None:
         assert self._process.stdin
@@ -183,11 +191,13 @@ class _Spawned:
 
     def end(self) -> int:
         assert self._process.stdin
-        with suppress(OSError):
-            self._process.stdin.close()  # it leaves by itself, unless it is stuck in compiled code
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.2)
+        if self._has_hung_up:  # it is on its way out, and its exit code tells why
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
         _kill_tree(self._process)
+        with suppress(OSError):
+            self._process.stdin.close()
+        self._is_heard = False
         while not self._chunks.empty():
             self._chunks.get()
         return self._process.wait()
@@ -195,8 +205,9 @@ class _Spawned:
     def _pump(self) -> None:
         assert self._process.stdout
         with self._process.stdout as stream:
-            while chunk := os.read(stream.fileno(), CHUNK_BYTES):
+            while self._is_heard and (chunk := os.read(stream.fileno(), CHUNK_BYTES)):
                 self._chunks.put(chunk)
+        self._has_hung_up = True
         self._chunks.put(b"")
 
 
