@@ -104,8 +104,9 @@ class Checker:
     def _nothing_found(self, work: Work) -> str:
         expected = ", ".join(f"{name}.py" for name in self._assignments or self.course.functions)
         refusals = [note.message for note in work.notes if note.kind == "unreadable"]
-        advice = refusals[0] if refusals else f"Give the file or folder that holds it ({expected})."
-        return f"There is no work on {self.course.title} in {self.path}. {advice}"
+        advice = " ".join([*refusals[:1], f"Give the file or folder that holds it ({expected})."])
+        subject = " or ".join(self._assignments) or self.course.title
+        return f"There is no work on {subject} in {self.path}. {advice}"
 
 
 def _storable(name: str) -> str:

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grader.confined.inert import INERT_PACKAGES
 from grader.confined.listing import Listing
 from grader.confined.protocol import Cell, Rules
-from grader.confined.statements import Script, Statement
+from grader.confined.statements import STAR, Script, Statement
 from grader.grading.programs import Programs
 from grader.intake.files import read_path
 from grader.limits import MB
@@ -55,10 +55,14 @@ class Kernel:
         self.namespace = namespace
         self._history = history
         self._binders: dict[str, list[Entry]] = defaultdict(list)
+        self._changers: dict[str, list[Entry]] = defaultdict(list)
         for number, text in enumerate(history):
             for statement in _statements(text):
                 for name in statement.binds:
                     self._binders[name].append(Entry(number, statement))
+                for name in () if statement.is_declaration else statement.changes:
+                    self._changers[name].append(Entry(number, statement))
+        self._made = set(self._binders)
 
     @staticmethod
     def running() -> "Kernel | None":
@@ -67,10 +71,12 @@ class Kernel:
 
     def made(self, function: Any) -> bool:
         """Whether the function comes from a cell, rather than from a file that was imported."""
-        if getattr(inspect.unwrap(function), "__globals__", None) is self.namespace:
+        inner = inspect.unwrap(function)
+        is_ours = getattr(inner, "__globals__", None) is self.namespace
+        if is_ours and self._binders.get(inner.__name__):
             return True
         return any(
-            not self._binders[name][-1].statement.is_declaration
+            is_ours or not self._binders[name][-1].statement.is_declaration
             for name, value in self.namespace.items()
             if value is function and self._binders.get(name)
         )
@@ -78,7 +84,7 @@ class Kernel:
     def cells(self, answers: Mapping[str, Any], rules: Rules) -> list[Cell]:
         """The statements that make the answers and all they use, then the variables' values."""
         values = self.namespace | dict(answers)
-        entries = set(self._binders["*"])
+        entries: set[Entry] = set()
         last_lines = []
         seen = set()
         waiting = list(answers)
@@ -88,7 +94,7 @@ class Kernel:
                 continue
             seen.add(name)
             makers, line, named = self._recipe(name, values, rules)
-            entries.update(makers)
+            entries.update(makers or (self._binders[STAR] if name in values else ()))
             last_lines.append(line)
             waiting += named
             for _, statement in makers:
@@ -107,17 +113,25 @@ class Kernel:
         own_name = getattr(value, "__name__", None) if isinstance(value, FunctionType) else None
         for defined in (name, own_name):
             if defined and (makers := _definition(value, self._binders[defined])):
-                return makers, f"{name} = {defined}" * (defined != name), []
+                alias = f"{name} = {defined}" * (defined != name)
+                return self._with_changes(defined, makers), alias, []
         makers = _latest(name, binders)
-        if name not in values or (makers and makers[-1].statement.is_declaration):
-            return makers, "", []
-        packer = _Packer(name, values, rules)
-        if (data := packer.pack()) is None:
-            return makers, "", []
+        is_variable = name in values and not (makers and makers[-1].statement.is_declaration)
+        packer = _Packer(name, values, self._made, rules)
+        if not is_variable or (data := packer.pack()) is None:
+            return self._with_changes(name, makers), "", []
         # The assignment is run all the same: if it reads a file, say, `batch` will refuse it.
-        makers = [entry for entry in binders if entry.statement.binds_a_constant] + makers[:1]
+        makers = makers[:1]
+        if makers and makers[0].statement.binds_a_constant:
+            # A parameter's default may have been taken from an earlier value.
+            makers = [entry for entry in binders if entry.statement.binds_a_constant]
         named = ", ".join(packer.named)
         return makers, f"{name} = _revive({data!r}, [{named}], {name * bool(makers)})", packer.named
+
+    def _with_changes(self, name: str, makers: list[Entry]) -> list[Entry]:
+        """Adds what was done to it since, as by `helper.calls = 0` or `table[key] = ...`."""
+        since = makers[0].cell if makers else len(self._history)
+        return makers + [entry for entry in self._changers[name] if entry.cell >= since]
 
     def _excerpts(self, entries: set[Entry]) -> Iterator[Cell]:
         """The cells with all other lines left blank, so that line numbers hold."""
@@ -154,16 +168,18 @@ class KernelPrograms(Programs):
 class _Packer(pickle.Pickler):
     """Pickles a variable. The notebook's functions, classes and modules go by name."""
 
-    def __init__(self, name: str, values: dict[str, Any], rules: Rules) -> None:
+    def __init__(self, name: str, values: dict[str, Any], made: set[str], rules: Rules) -> None:
         self._stream = io.BytesIO()
         super().__init__(self._stream)
         self.named: list[str] = []
-        self._value = values[name]
+        self._value = values.get(name)
         self._rules = rules
         self._names = {
             id(value): other
             for other, value in reversed(values.items())
-            if isinstance(value, FunctionType | type | ModuleType) and other != name
+            if isinstance(value, FunctionType | type | ModuleType)
+            and other != name
+            and other in made
         }
 
     def pack(self) -> bytes | None:
@@ -175,24 +191,19 @@ class _Packer(pickle.Pickler):
         return None
 
     def persistent_id(self, value: Any) -> int | None:
-        if isinstance(value, FunctionType | type) and self._rules.allows(value.__module__):
-            return None
-        if id(value) not in self._names:
-            module = getattr(value, "__module__", None)
-            if callable(value) and isinstance(module, str) and not self._is_importable(value):
-                raise pickle.PicklingError(module)
-            return None
-        self.named.append(self._names[id(value)])
-        return len(self.named) - 1
-
-    def _is_importable(self, value: Any) -> bool:
-        # What has a qualified name is pickled as that name, and not by its contents.
-        return not hasattr(value, "__qualname__") or self._rules.allows(value.__module__)
+        if id(value) in self._names:
+            self.named.append(self._names[id(value)])
+            return len(self.named) - 1
+        # A class or function is pickled as its module's name, which must be one to import.
+        module = getattr(value, "__module__", None) if hasattr(value, "__qualname__") else None
+        if module and not self._rules.allows(module):
+            raise pickle.PicklingError(module)
+        return None
 
 
 @cache
 def _statements(text: str) -> list[Statement]:
-    script = Script(NOTEBOOK, [Cell(0, text)], Listing(), lambda _: nullcontext())
+    script = Script(NOTEBOOK, [Cell(1, text)], Listing(), lambda _: nullcontext())
     return script.statements
 
 

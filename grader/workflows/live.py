@@ -83,9 +83,10 @@ def _check_functions(functions: Sequence[Function], course_folder: Path | None) 
     kernel = Kernel.running()
     groups: dict[tuple[str, Path | None], dict[str, Function]] = defaultdict(dict)
     for function in functions:
-        namespace = getattr(inspect.unwrap(function), "__globals__", {})
+        inner = inspect.unwrap(function)
+        namespace = getattr(inner, "__globals__", {})
         name = _exercise(course, function, namespace | (kernel.namespace if kernel else {}))
-        file = None if kernel and kernel.made(function) else _file(name, namespace)
+        file = None if kernel and kernel.made(function) else _file(name, inner)
         groups[course.select((), [name])[0], file][name] = function
 
     checker = _checker(course)
@@ -117,12 +118,13 @@ def _exercise(course: Course, function: Function, namespace: dict[str, Any]) -> 
     raise unknown("exercise", names[0], exercises)
 
 
-def _file(name: str, namespace: dict[str, Any]) -> Path:
-    if not Path(namespace.get("__file__") or "").is_file():
+def _file(name: str, function: Function) -> Path:
+    file = function.__code__.co_filename if inspect.isfunction(function) else ""
+    if not os.path.isfile(file):  # noqa: PTH113 (Windows refuses a name such as <stdin>)
         raise UsageError(
             f"The source of {name} cannot be found. Write it in a notebook or in a .py file."
         )
-    return Path(namespace["__file__"]).resolve()
+    return Path(file).resolve()
 
 
 def _checker(course: Course) -> Checker:

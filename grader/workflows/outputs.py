@@ -16,13 +16,14 @@ class Outputs:
     def __init__(self, json: Path | None, html: Path | None) -> None:
         self._places = {kind: path for kind, path in (("json", json), ("html", html)) if path}
         for kind, path in self._places.items():
-            if any(role(name) != "other" for name in (path.name, path.resolve().name)):
+            if any(role(name) != "other" for name in (path.name, _real(path).name)):
                 raise UsageError(
                     f"--{kind} names the file to write, and {path} is a name for work, which is "
                     f"never overwritten. Try --{kind} feedback.{kind}"
                 )
         self._printed = [kind for kind, path in self._places.items() if _is_stdout(path)]
-        if json and html and json.resolve() == html.resolve() and not json.is_char_device():
+        shared = json and html and _real(json) == _real(html) and not json.is_char_device()
+        if shared or len(self._printed) > 1:
             raise UsageError(f"--json and --html both name {json}. Give each a file of its own.")
 
     @property
@@ -45,6 +46,10 @@ def _page(result: Result) -> bytes:
     from grader.render.pages import student_page
 
     return student_page(result).encode()
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike `resolve`, it takes a loop of links calmly
 
 
 def _is_stdout(path: Path) -> bool:

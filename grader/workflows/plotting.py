@@ -50,7 +50,7 @@ def plot_figures(checker: Checker, names: Sequence[str], out: Path) -> Iterator[
                 yield obstacle
                 continue
             files = {name: programs.chosen(homes[name]) or "" for name in figure.needs}
-            path = out / f"{figure.name}.png"
+            path = _prepared(out) / f"{figure.name}.png"
             failure = easel.draw(figure, {n: programs.program(f) for n, f in files.items()}, path)
             if failure:
                 yield _failed(figure, failure.message, failure.traceback)
@@ -71,6 +71,16 @@ def _chosen(course: Course, names: Sequence[str]) -> list[Figure]:
                 raise UsageError(f"{name} is not a figure. To use that file, say: --path {name}")
             raise unknown("figure", name, known)
     return [known[name] for name in dict.fromkeys(names or known)]
+
+
+def _prepared(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot make the folder {folder}: {error.strerror}. Name another with --out."
+        ) from error
+    return folder
 
 
 def _obstacle(

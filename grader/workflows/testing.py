@@ -42,16 +42,13 @@ class Checks:
         checker, programs = self._open(folder)
         name = "/".join(map(tidy, file_path.relative_to(folder).parts))
         held = [assignment for assignment, paths in programs.candidates.items() if name in paths]
-        if not held:
-            patterns = parent.config.getini("python_files")
-            return others if any(map(file_path.match, patterns)) else []
+        if not held and any(map(file_path.match, parent.config.getini("python_files"))):
+            return others
         if parent.session.isinitpath(file_path):
             programs = checker.grader.open(programs.work)
             programs.candidates |= {assignment: [name] for assignment in held}
         chosen = [assignment for assignment in held if programs.chosen(assignment) == name]
-        if not chosen:
-            return []
-        self._has_collected = True
+        self._has_collected |= bool(chosen)
         node = WorkFile.from_parent(parent, path=file_path)
         node.checker, node.programs, node.assignments = checker, programs, chosen
         return [node]
@@ -84,9 +81,9 @@ class WorkFile(pytest.File):
     assignments: list[str]
 
     def collect(self) -> Iterator["Exercise"]:
-        # A notebook's lines are those of its JSON, which is what an editor can open at a line.
-        text = self.path.read_text("utf-8", "replace")
         for assignment in self.assignments:
+            # A notebook's lines are those of its JSON, which an editor can open at a line.
+            text = self.path.read_text("utf-8", "replace")
             for name, key in self.checker.grader.keys.practice(assignment).items():
                 node = Exercise.from_parent(self, name=name)
                 node.titles = [check.title for check in key.checks]
@@ -95,11 +92,14 @@ class WorkFile(pytest.File):
                 yield node
 
     @cached_property
-    def results(self) -> dict[str, ExerciseResult]:
+    def results(self) -> dict[str, ExerciseResult] | GraderError:
         """Of the exercises that this run selected, graded together when the first is asked for."""
         items = (item for item in self.session.items if isinstance(item, Check))
         names = {item.exercise.name for item in items if item.exercise.parent is self}
-        result = self.checker.grade_some(self.programs, self.assignments, names)
+        try:
+            result = self.checker.grade_some(self.programs, self.assignments, names)
+        except GraderError as error:
+            return error  # kept, so that each item does not try again
         return {exercise.name: exercise for exercise in result.exercises()}
 
 
@@ -125,13 +125,16 @@ class Check(pytest.Item):
     index: int
 
     def runtest(self) -> None:
-        result = self.exercise.parent.results[self.exercise.name]
+        results = self.exercise.parent.results
+        if isinstance(results, GraderError):
+            raise _NotPassed(results)
+        result = results[self.exercise.name]
         check = result.checks[self.index]
         if check.status != "passed":
             raise _NotPassed(check_report(result, check))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, _NotPassed | GraderError):
+        if isinstance(excinfo.value, _NotPassed):
             return _fitted(str(excinfo.value))
         return super().repr_failure(excinfo, style)
 
