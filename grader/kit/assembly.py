@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import jinja2
 
 from grader.course.layout import PUBLIC_PACKAGE, Course
+from grader.errors import UsageError
 from grader.key.storing import StoredExercise, kit_files, modules_named
 from grader.kit import contents
 from grader.kit.folder import REQUIREMENTS, WHEELS, Form
@@ -91,11 +92,15 @@ def _work_file(part: Part, handouts: Files) -> bytes:
         return part.stub.encode()
     from grader.kit.notebooks import notebook
 
-    handout = handouts.get(f"{contents.HANDOUTS}/{part.name}.md", f"# {part.name}".encode())
+    path = f"{contents.HANDOUTS}/{part.name}.md"
+    try:
+        handout = handouts.get(path, f"# {part.name}".encode()).decode("utf-8-sig")
+    except UnicodeError as error:
+        raise UsageError(f"{path} is not in UTF-8. Save it so, and release again.") from error
     setup = (template_folder() / "colab.py").read_text("utf-8")
     return notebook(
         part.stub,
-        handout.decode("utf-8-sig", "replace").replace("\r\n", "\n"),
+        handout.replace("\r\n", "\n"),
         f"{setup}\n\nset_up_colab({part.distribution!r}, kit_url={part.form.kit_url!r})",
     )
 

@@ -7,8 +7,12 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import nbformat
 import pytest
 from commands import check, edited, write_files
-from kit_samples import Environment, release, requirements, small_course
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from kit_samples import SUMS, Environment, release, requirements, small_course
 from nbclient import NotebookClient
+
+from grader.kit.notebooks import notebook as notebook_of
 
 HANDOUT = """\
 # Sums
@@ -59,6 +63,16 @@ def test_each_exercise_follows_its_section_and_precedes_its_check(tmp_path):
     assert "grader.check(sign)" in read(tmp_path / "kit" / "signs.ipynb").cells[-1].source
     assert not list((tmp_path / "kit").glob("*.py"))
     assert "`sums.ipynb` and `signs.ipynb`" in (tmp_path / "kit" / "README.md").read_text("utf-8")
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.sampled_from(["## `total`", "## `doubled` and `total`", "## λ", "```", "$x$"])))
+def test_any_handout_is_kept_whole_and_each_exercise_comes_once(lines):
+    cells = nbformat.reads(notebook_of(SUMS, "\n".join(lines), "").decode(), 4).cells
+    text = iter("\n".join(c.source for c in cells if c.cell_type == "markdown").split("\n"))
+    assert all(line in text for line in lines)
+    for name in ("total", "doubled"):
+        assert sum(cell.source.startswith(f"def {name}(") for cell in cells) == 1
 
 
 def test_a_notebook_runs_from_the_top_is_graded_and_is_never_replaced(tmp_path):

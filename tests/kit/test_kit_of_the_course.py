@@ -156,7 +156,8 @@ def test_the_entry_points_carry_over(laptop):
 
 
 def test_plain_pytest_runs_the_checks(laptop, tmp_path):
-    run = laptop.run("pytest", cwd=write_files(tmp_path, {"averages.py": solution("averages")}))
+    write_files(tmp_path, {"averages.py": solution("averages")})
+    run = laptop.run("python", "-m", "pytest", cwd=tmp_path)
     assert run.returncode == 0, run.stdout
     assert " passed" in run.stdout
 
