@@ -3,7 +3,7 @@
 import itertools
 import opcode
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -56,7 +56,7 @@ INERT = Inert()
 class _Bar:
     """`tqdm`, which still has to yield the items and to count."""
 
-    write = pandas = INERT  # called on the class
+    write = pandas = _instances = INERT  # called on the class
 
     def __init__(
         self, iterable: Any = None, desc: str = "", total: Any = None, *_: Any, **options: Any
@@ -80,7 +80,7 @@ class _Bar:
             self.n += 1
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self.iterable)
+        yield from reversed(self.iterable)
 
     def __len__(self) -> int:
         return len(self.iterable) if hasattr(self.iterable, "__len__") else int(self.total or 0)

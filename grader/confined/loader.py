@@ -6,7 +6,7 @@ import importlib
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from importlib.machinery import ModuleSpec
 from pathlib import PurePosixPath
 from types import ModuleType
@@ -49,7 +49,7 @@ class Loader:
     def function(self, name: str) -> Callable[..., Any]:
         main = self._main
         function: Any = main.namespace.get(name)
-        is_stub = any(function is stub for stub in self.stubs)
+        is_stub = self.is_stub(function)
         if function is None or is_stub:
             problem = main.problem(name) or main.script.cut_short.get(name)
             raise Failed(problem or (Failure("not_started") if is_stub else self._absence(name)))
@@ -57,6 +57,9 @@ class Loader:
             raise Failed(main.problem(name) or Failure("raised", f"{name} is not a function."))
         error = main.script.cut_short.get(name)
         return _returning(function, error) if error else function
+
+    def is_stub(self, value: object) -> bool:
+        return any(value is stub for stub in self.stubs)
 
     def suspicion(self, name: str) -> Failure | None:
         """A fault that left the function in force, but perhaps not as it was meant."""
@@ -166,6 +169,14 @@ def _returning(function: Callable[..., Any], error: Failure) -> Callable[..., An
     return whole
 
 
+class _Module(ModuleType):
+    def __setattr__(self, name: str, value: Any) -> None:
+        # The file's own assignment must come first, or it would undo this one.
+        with suppress(AttributeError, Failed):
+            getattr(self, name)
+        super().__setattr__(name, value)
+
+
 class _File:
     """One of the student's files, as a module whose names appear when they are asked for."""
 
@@ -176,7 +187,7 @@ class _File:
         self.answers = loader.answers if path == loader.program.main else set()
         self.needs = self.script.needed_for(self.answers, loader.program.modules)
         self.setbacks: list[Failure] = []  # of statements that were to fill something in
-        self.module = ModuleType(f"<{path}>")
+        self.module = _Module(f"<{path}>")
         self.namespace = vars(self.module)
         self.namespace.update(
             __builtins__=loader.builtins, __file__=path, __path__=[], __getattr__=self._attribute
@@ -272,11 +283,11 @@ class _File:
             asked = {attribute for user in users for attribute in user.asks_of(name)}
             asked |= {"__call__"} if name in self.answers else set()
             builtin = [self._loader.builtins[name]] if name in shadowed else []
-            for value in [self.namespace[name], *reversed(self._replaced[name]), *builtin]:
-                is_stub = any(value is stub for stub in self._loader.stubs)
-                if not is_stub and all(hasattr(value, attribute) for attribute in asked):
-                    self.namespace[name] = value
-                    break
+            values = [self.namespace[name], *reversed(self._replaced[name]), *builtin]
+            written = [value for value in values if not self._loader.is_stub(value)] or values
+            with suppress(Exception):  # an attribute may be the student's code
+                fits = [sum(hasattr(value, attribute) for attribute in asked) for value in written]
+                self.namespace[name] = written[fits.index(max(fits))]
 
     def _attribute(self, name: str) -> Any:
         if name == "__all__":
@@ -287,7 +298,7 @@ class _File:
             for file in self._loader.files.values():
                 file._problems = broken | file._problems
             return sorted(wanted & self.namespace.keys())
-        if name in self.script.binders or not name.startswith("__"):
+        if not name.startswith("__"):
             self.provide([name])
             if name in self.namespace:
                 return self.namespace[name]

@@ -57,6 +57,9 @@ Parsed = list[ast.stmt] | Broken
 
 
 def parse_cell(cell: Cell, name: str, step: Step) -> Iterator[ast.stmt | Broken]:
+    if "\0" in cell.text and 10 * cell.text.count("\N{REPLACEMENT CHARACTER}") > len(cell.text):
+        yield Broken("", 1, "this file holds binary data, and not Python")
+        return
     magic = _CELL_MAGIC.match(cell.text) if cell.number else None
     if magic and magic[1] not in _PYTHON_MAGICS:
         return

@@ -29,7 +29,7 @@ MAX_PACKAGE_DEPTH = 5
 
 # These run in the grader's own process, and take linear time on any text.
 _IMPORTING = re.compile(
-    r"\bfrom[ \t][ \t.\w]{0,200}|(?:\bimport(?:_module)?|__import__|%run)"
+    r"\bfrom[ \t]+[.\w]{0,200}|(?:\bimport(?:_module)?|__import__|%run)"
     r"(?:[ \t]{0,9}\([^()]{0,2000}|(?:\\\n|.){0,400})"
 )
 _WRITTEN_FILE = re.compile(r"%%(?:write)?file (?:-a )?(\w{1,80})\.py")
@@ -139,10 +139,10 @@ class Programs:
 
     def _started(self, path: str) -> set[str]:
         if path not in self._surveys:
-            cells, outcomes = self._read(path), []
-            if not isinstance(cells, Failure):
-                outcomes, _ = self._runner.ask(Survey(path, cells), Lessons())
-            self._surveys[path] = set(outcomes[0].value) if outcomes else set()
+            self._surveys[path] = set()
+            if not isinstance(cells := self._read(path), Failure):
+                for outcome in self._runner.ask(Survey(path, cells), Lessons())[0]:
+                    self._surveys[path].update(outcome.value)
         return self._surveys[path]
 
     def _read(self, path: str) -> list[Cell] | Failure:

@@ -1,6 +1,7 @@
 """A fault costs only the function that holds or needs it, and the message says where it is."""
 
 import pytest
+from commands import check, edited, exercises, stub, write_files
 from loading_samples import (
     FUNCTIONS,
     IMPORTS,
@@ -11,8 +12,6 @@ from loading_samples import (
     notebook,
     told,
 )
-
-from commands import check, edited, exercises, stub, write_files
 
 # Each replaces text in one function. The error is on the line that is marked.
 SLIPS = {

@@ -1,9 +1,8 @@
 """Right work keeps full marks, whatever else its file holds."""
 
 import pytest
-from loading_samples import FUNCTIONS, RIGHT, WRONG, files_of, grade_cases, needing, told
-
 from commands import check, edited, stub, write_files
+from loading_samples import FUNCTIONS, RIGHT, WRONG, files_of, grade_cases, needing, told
 
 MAIN = 'if __name__ == "__main__":'
 GREEK = RIGHT.replace("gamma", "γ").replace("following", "δ")
@@ -107,6 +106,14 @@ SET_UP = {
         "ONE", "ONE = None\ndef setup():\n    global ONE\n    ONE = 1", f"{MAIN}\n    setup()"
     ),
     "import in the main block": edited(RIGHT, "import numpy", f"{MAIN}\n    import numpy"),
+    "table filled after it is stored": needing("A[0][0]", "R = []\nA = [R]\nR.append(1)"),
+    "table filled by the main() that tests": needing(
+        "T[0]",
+        above="T = []\ndef fill(t): t.append(1)",
+        below="def main():\n    fill(T)\n    print(discounted_returns([1], 1))\nmain()",
+    ),
+    "old numpy names put back": needing("np.float(1)", below="np.float = float"),
+    "helper found by its name": needing("globals()['one']()", above="def one(): return 1"),
     "globals()": needing("ONE", above="globals().update(ONE=1)"),
     "class attribute": needing("C.one", above="class C:\n    one = 2\nC.one = 1"),
     "class method": needing(
@@ -134,7 +141,7 @@ SET_UP = {
     ),
     "enum and named tuple": needing(
         "P(E.A.value).x",
-        "import enum, typing\nclass E(enum.Enum):\n    A = 1\nclass P(typing.NamedTuple):\n  x: int",
+        "import enum, typing\nclass E(enum.Enum):\n  A = 1\nclass P(typing.NamedTuple):\n  x: int",
     ),
     "annotations that are not imported": edited(RIGHT, "(p):", "(p: Real) -> Tuple[bool, bool]:"),
     "future import": '"""Mine."""\nfrom __future__ import annotations, division\n' + RIGHT,
@@ -189,7 +196,7 @@ IMPORTING = {
         inside="datetime.datetime.now().strftime('%c'); 'é'.encode('cp1252'); '\\N{DEGREE SIGN}'",
     ),
     "what numpy imports late": needing(
-        "np.unique([1])[0] * np.median([1]) * np.fft.fft([1]).real * np.polynomial.Polynomial(1)(0)",
+        "np.unique([1])[0] * np.median([1]) * np.fft.fft([1]).real * np.polynomial.Legendre(1)(0)",
         inside="np.testing.assert_allclose(1, 1); np.char.upper('a'); str(np.ma.ones(2))",
     ),
     "the course's worlds": needing(
@@ -268,7 +275,7 @@ DRAWING = {
 EXPORTS = {
     "magics": needing(
         "ONE",
-        above="%%bash\n!pip install it's (\n%matplotlib inline\nfiles = !ls\nnp.sum?\n%time ONE = 1",
+        above="%%bash\n!echo it's (\n%matplotlib inline\nfiles = !ls\nnp.sum?\n%time ONE = 1",
         inside="%time pass\n!echo hello",
     ),
     "Jupyter's export": needing(
