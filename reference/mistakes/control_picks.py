@@ -156,6 +156,7 @@ EXPLORATION = [
         "entries, numbered from 0, and some functions include the upper end of their range.",
         *(exploring(f"rng.integers({limit})") for limit in ("len(q_row) + 1", "4")),
         exploring(f"1 + {EXPLORE}"),
+        exploring("len(q_row)"),
     ),
     mistake(
         "value-for-action",
