@@ -5,6 +5,7 @@ are still in force, and what the variables hold now.
 """
 
 import ast
+import builtins
 import inspect
 import io
 import pickle
@@ -121,12 +122,17 @@ class Kernel:
         if not is_variable or (data := packer.pack()) is None:
             return self._with_changes(name, makers), "", []
         # The assignment is run all the same: if it reads a file, say, `batch` will refuse it.
-        makers = makers[:1]
+        makers = [entry for entry in makers[:1] if self._can_be_repeated(entry.statement)]
         if makers and makers[0].statement.binds_a_constant:
             # A parameter's default may have been taken from an earlier value.
             makers = [entry for entry in binders if entry.statement.binds_a_constant]
         named = ", ".join(packer.named)
         return makers, f"{name} = _revive({data!r}, [{named}], {name * bool(makers)})", packer.named
+
+    def _can_be_repeated(self, statement: Statement) -> bool:
+        """Not a loop or a branch, nor an assignment that failed on a misspelt name."""
+        unknown = statement.globals - self._made - self.namespace.keys() - vars(builtins).keys()
+        return isinstance(statement.node, ast.Assign | ast.AnnAssign | ast.With) and not unknown
 
     def _with_changes(self, name: str, makers: list[Entry]) -> list[Entry]:
         """Adds what was done to it since, as by `helper.calls = 0` or `table[key] = ...`."""

@@ -6,6 +6,8 @@ import sys
 import nbformat
 import pytest
 from commands import write_files
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from nbclient import NotebookClient
 from student_work import RIGHT, WRONG
 
@@ -96,6 +98,37 @@ def test_a_definition_that_never_ran_does_not_count(run, obstacle):
     assert passes(run(RETURNS, WEIGHT, f"{obstacle}\ndef weight(gamma, k):\n    return 7", CHECK))
 
 
+EDITS = [
+    "ONE = 1",
+    "ONE = 3",
+    "ONE += 2",
+    "ONE = np.ones(2).sum() / 2",
+    "ONE = no_such_name",
+    "for ONE in [3, 1]: pass",
+    "del ONE",
+    "def reset():\n    global ONE\n    ONE = 1\nreset()",
+    "def weight(gamma, k):\n    return ONE * gamma**k",
+    "def weight(gamma, k):\n    return gamma**k / 3 * ONE",
+    "weight = lambda gamma, k: gamma**k",
+    "if False:\n    def weight(gamma, k): return 0",
+    "if False:\n    weight = None",
+]
+
+
+@settings(
+    max_examples=10,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(st.lists(st.tuples(st.sampled_from(["", "1 / 0\n"]), st.sampled_from(EDITS)), max_size=6))
+def test_after_any_cells_the_verdict_is_what_a_call_in_the_kernel_gives(run, cells):
+    run(f"ONE = 1\n{RETURNS}\ndef weight(gamma, k):\n    return ONE * gamma**k")
+    called = run(*map("".join, cells), "bool(np.isclose(weight(0.5, 2), 0.25))")
+    is_right = called.output_type == "execute_result" and text(called) == "True"
+    assert passes(run(CHECK)) == is_right
+
+
 def test_a_stub_run_after_the_answer_is_what_stands(run):
     stub = 'def discounted_returns(rewards, gamma):\n    """Do."""\n    raise NotImplementedError'
     output = run(RETURNS, WEIGHT, "earlier = discounted_returns", stub, CHECK)
@@ -147,6 +180,13 @@ def test_an_endless_loop_is_stopped_and_the_kernel_goes_on(run):
     output = run(RETURNS, "def weight(gamma, k):\n    while True: pass", CHECK)
     assert "time limit" in text(output)
     assert "line 2, in weight" in text(output)
+    assert passes(run(WEIGHT, CHECK))
+
+
+def test_an_interruption_leaves_the_next_check_working(run):
+    interrupt = "import os, threading; threading.Timer(1, os.kill, (os.getpid(), 2)).start()"
+    endless = "def weight(gamma, k):\n    while True: pass"
+    assert run(RETURNS, endless, f"{interrupt}\n{CHECK}").ename == "KeyboardInterrupt"
     assert passes(run(WEIGHT, CHECK))
 
 
