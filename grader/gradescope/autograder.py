@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from grader.course.layout import Course
+from grader.course.layout import find_course
 from grader.course.seed import read_seed
 from grader.gradescope.plan import COURSE_FOLDER, PLAN_FILE, SEED_FILE, Plan
 from grader.gradescope.report import STOPPED, no_grade_json, results_json
@@ -64,7 +64,7 @@ def rehearse(source: Path) -> None:
 
 def _read_source(source: Path) -> tuple[Plan, Order]:
     plan = msgspec.json.decode((source / PLAN_FILE).read_bytes(), type=Plan)
-    course = Course((source / COURSE_FOLDER).resolve(), plan.settings)
+    course = find_course(source / COURSE_FOLDER)
     return plan, Order(course, plan.assignments, read_seed(source / SEED_FILE), sandbox=True)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course, find_course
+from grader.course.layout import PUBLIC_PACKAGE, SETTINGS_FILE, STAFF_PACKAGE, Course, find_course
 from grader.course.seed import secret_seed, seed_id
 from grader.errors import UsageError
 from grader.gradescope.plan import COURSE_FOLDER, PLAN_FILE, SEED_FILE, Plan
@@ -51,7 +51,7 @@ def build_autograder(
     scripts = files_in(SCRIPTS)
     files = {
         wheel_name: wheel,
-        PLAN_FILE: msgspec.json.encode(Plan(found.settings, names, 60 * minutes)),
+        PLAN_FILE: msgspec.json.encode(Plan(names, 60 * minutes)),
         SEED_FILE: f"{seed}\n".encode(),
         "not_graded.json": no_grade_json(STOPPED),
         **{f"{COURSE_FOLDER}/{path}": content for path, content in material.items()},
@@ -90,9 +90,13 @@ def _check_memory(course: Course, memory_mb: int) -> None:
 
 
 def _material(course: Course) -> Files:
-    return files_in(course.public, f"{PUBLIC_PACKAGE}/") | files_in(
-        course.staff, f"{STAFF_PACKAGE}/"
-    )
+    # An installed course keeps its settings inside the public package.
+    home = course.root if (course.root / SETTINGS_FILE).is_file() else course.public
+    return {
+        SETTINGS_FILE: (home / SETTINGS_FILE).read_bytes(),
+        **files_in(course.public, f"{PUBLIC_PACKAGE}/"),
+        **files_in(course.staff, f"{STAFF_PACKAGE}/"),
+    }
 
 
 def _requirements(course: Course, material: Files) -> list[str]:

@@ -2,14 +2,11 @@
 
 from msgspec import Struct
 
-from grader.course.layout import Settings
-
 PLAN_FILE = "autograder.json"
 SEED_FILE = "seed"
 COURSE_FOLDER = "course"
 
 
 class Plan(Struct, frozen=True):
-    settings: Settings  # the course's
     assignments: tuple[str, ...]
     seconds: float  # Gradescope's time limit
