@@ -223,7 +223,7 @@ class _Lifeline(Executor):
 def _explained(error: BaseException, worker: str) -> BaseException:
     if isinstance(error, _Unfit):
         return UsageError(f"{worker} {error} Any results so far are kept.")
-    if isinstance(error, ImportError) and (error.name or "").partition(".")[0] == "grader":
+    if isinstance(error, ImportError | AttributeError) and "grader" in str(error):
         return UsageError(f"{worker} lacks this grader. {_SAME_SOFTWARE}")
     return error
 
