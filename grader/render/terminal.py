@@ -178,9 +178,7 @@ def _assignment(assignment: AssignmentResult) -> Iterator[str]:
         colour = COLOURS.get(exercise.status, "red")
         yield f"  {line}  {click.style(wording.verdict(exercise), fg=colour)}"
     if assignment.file:
-        waiting = ", ".join(
-            each.name for each in assignment.exercises if wording.is_untouched(each)
-        )
+        waiting = wording.not_started(assignment)
         yield from (click.style(line, dim=True) for line in _labelled("  Not started: ", waiting))
 
 

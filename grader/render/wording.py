@@ -46,7 +46,7 @@ def problems(exercise: ExerciseResult) -> list[Problem]:
     """What went wrong in an exercise. One with an example comes last, to stand beside it."""
     found: list[Problem] = []
     for check in exercise.checks:
-        if check.status in ("passed", "not_started"):
+        if check.status in ("passed", "not_started", "skipped"):
             continue
         for problem in found:
             if problem.message == check.message and (
@@ -62,6 +62,8 @@ def problems(exercise: ExerciseResult) -> list[Problem]:
     ):
         # A crash in every check is about none of their ideas, so their titles would mislead.
         found[0].checks = [(exercise.status, f"all {len(exercise.checks)} checks")]
+    elif skipped := [check for check in exercise.checks if check.status == "skipped"]:
+        found.append(Problem([("skipped", check.title) for check in skipped], skipped[0].message))
     return sorted(found, key=lambda problem: problem.example is not None)
 
 
@@ -86,6 +88,15 @@ def verdict(exercise: ExerciseResult) -> str:
 def is_untouched(exercise: ExerciseResult) -> bool:
     """Whether there is nothing to say of an exercise but its name."""
     return exercise.status == "not_started" and exercise.override is None
+
+
+def not_started(assignment: AssignmentResult) -> str:
+    """The untouched exercises. One that is not even a stub may have been misspelled."""
+    return ", ".join(
+        exercise.name + " (no such function)" * any(check.message for check in exercise.checks)
+        for exercise in assignment.exercises
+        if is_untouched(exercise)
+    )
 
 
 def needs_detail(exercise: ExerciseResult) -> bool:
