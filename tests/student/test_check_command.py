@@ -18,7 +18,6 @@ from commands import (
     stub,
     write_files,
 )
-from playwright.sync_api import sync_playwright
 from student_work import RIGHT, WRONG
 
 ONE = "-k", "discounted_returns"
@@ -164,21 +163,18 @@ def test_json_can_go_to_a_file_a_pipe_or_the_standard_output(folder, tmp_path):
     assert (folder / "out.json").read_text("utf-8") == alone
 
 
-def test_the_page_shows_real_feedback_offline_on_a_phone(tmp_path):
+def test_the_page_shows_real_feedback_offline_on_a_phone(browser, tmp_path):
     wrong = edited(solution("prediction"), "traces *= gamma * lam", "traces *= lam")
     noisy = edited(wrong, "    counts = np.zeros(", "    print('<img src=x>'); counts = np.ones(")
     write_files(tmp_path, {"prediction.py": noisy})
     done = run_grader("check", "--html", "page.html", "--json", "-", cwd=tmp_path)
     hint = exercises(strict_json(done.stdout))["td_lambda"]["diagnosis"][0]["hint"]
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        page = browser.new_page(offline=True, viewport={"width": 360, "height": 700})
-        requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((tmp_path / "page.html").as_uri())
-        assert hint in page.inner_text("#td_lambda")
-        assert page.locator("#td_lambda table").first.is_visible()
-        assert "<img src=x>" in page.inner_text("#ml_model")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert requests == [page.url]
+    page = browser.new_page(offline=True, viewport={"width": 360, "height": 700})
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "page.html").as_uri())
+    assert hint in page.inner_text("#td_lambda")
+    assert page.locator("#td_lambda table").first.is_visible()
+    assert "<img src=x>" in page.inner_text("#ml_model")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert requests == [page.url]

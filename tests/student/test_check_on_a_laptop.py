@@ -35,14 +35,21 @@ sys.modules.update(dict.fromkeys(["resource", "pyseccomp", "py_landlock"]))
 """
 
 
+# Memory is then watched by the grader, and not capped by the kernel.
+NOT_LINUX = "import sysconfig; sysconfig.get_config_vars(); sys.platform = 'laptop'"
+
+
 @pytest.fixture(scope="module")
 def laptop(tmp_path_factory):
-    """The command, in an environment in which every interpreter starts without those."""
-    root = tmp_path_factory.mktemp("laptop") / "Zoë's env"
+    return command_after(LAPTOP + NOT_LINUX, tmp_path_factory.mktemp("laptop") / "Zoë's env")
+
+
+def command_after(preamble, root):
+    """The command, in an environment in which every interpreter starts with this code."""
     venv.create(root, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", vars={"base": root}))
     start = f"import site; [*map(site.addsitedir, {site.getsitepackages()!a})]; import laptop"
-    write_files(packages, {"laptop.pth": start, "laptop.py": LAPTOP})
+    write_files(packages, {"laptop.pth": start, "laptop.py": preamble})
     return root / "bin/python", "-m", "grader"
 
 
@@ -77,9 +84,10 @@ def test_the_limits_hold_without_fork(laptop, tmp_path):
     assert found["discounted_returns"]["status"] == "passed"
 
 
-def test_what_batch_would_deny_fails_without_confinement(laptop, tmp_path):
+def test_what_batch_would_deny_fails_without_confinement(tmp_path):
+    bare_linux = command_after(LAPTOP, tmp_path / "env")
     source = starting_with(RIGHT, "mc_values", f"open({str(tmp_path / 'log')!r}, 'w')")
-    found = exercises(check_with(laptop, write_files(tmp_path, {"averages.py": source})))
+    found = exercises(check_with(bare_linux, write_files(tmp_path, {"averages.py": source})))
     assert found["mc_values"]["status"] == "blocked"
     assert not (tmp_path / "log").exists()
 
