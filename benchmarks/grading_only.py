@@ -1,0 +1,19 @@
+"""Grade as `batch` does, and write nothing: grading_only.py SUBMISSIONS ASSIGNMENT WORKERS.
+
+It prints the number of students. waits.py sets its time against that of `batch`.
+"""
+
+import sys
+from pathlib import Path
+
+from grader.course.layout import find_course
+from grader.course.seed import secret_seed
+from grader.intake.download import open_download
+from grader.workflows.dispatch import Job, dispatch, local_workers
+from grader.workflows.jobs import Order
+
+course = find_course()
+order = Order(course, (sys.argv[2],), secret_seed(course), sandbox=True)
+with open_download(Path(sys.argv[1]), course.settings.limits) as download:
+    jobs = (Job(each, download.read(each), "") for each in download.submissions)
+    print(sum(1 for _ in dispatch(order, jobs, local_workers(int(sys.argv[3])))))
