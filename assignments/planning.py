@@ -5,7 +5,8 @@ actions. A terminal state's row of `transitions` is all zeros and its reward is 
 is 0. `rewards` holds the expected reward on leaving a state, or a state-action pair.
 
 Where gamma is 1, every policy ends. Numbers must be right within 1e-4: solving exactly is fine,
-and so is sweeping until the largest change is under 1e-6.
+and so is sweeping until the largest change is under 1e-6. You may change the arguments in place,
+but return the result.
 """
 
 from collections.abc import Callable

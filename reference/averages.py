@@ -2,7 +2,9 @@
 
 States are integers from 0, and `n_states` (S) counts the terminal ones too. An episode is a list
 of Step(state, reward, next_state) and ends in a terminal state. A step unpacks as a tuple, or
-you can write step.reward. Numbers must be right within 1e-4.
+you can write step.reward.
+
+You may change the arguments in place, but return the result. Numbers must be right within 1e-4.
 """
 
 import numpy as np
