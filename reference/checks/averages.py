@@ -154,5 +154,5 @@ def many_episodes(rng: Rng) -> Cases:
     """Each new episode has first visits and discounted returns of its own."""
     yield [episode_along(rng, 0, 0, 1, 2), episode_along(rng, 1, 0, 1, 2)], 3, 0.5
     states = scattered_process(rng, 4)
-    episodes = [states.wandering(length) for length in (6, 2, 9, 4)]
+    episodes = [states.wandering(length) for length in (6, 2, 12, 4, 1, 3, 2, 1, 5, 2, 3)]
     yield [*episodes, episodes[0]], states.n_states, between(rng, 0.6, 0.85)

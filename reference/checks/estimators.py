@@ -58,7 +58,7 @@ def k_rewards_then_an_estimate(rng: Rng) -> Iterator[Arguments]:
 @check(k_step_return, points=3, method=BY_REWARD)
 def discounted_by_distance(rng: Rng) -> Iterator[Arguments]:
     """Each reward, and the estimate, is discounted by how far ahead it lies."""
-    for n, k, gamma in ((2, 1, 0.5), (3, 2, 0.5), (3, 2, 0.0), (5, 3, 0.8), (8, 5, 0.9)):
+    for n, k, gamma in ((2, 1, 0.5), (3, 2, 0.5), (3, 2, 0.0), (5, 3, 0.8), (25, 21, 0.9)):
         yield *finished(rng, n), k, gamma
 
 
@@ -114,7 +114,7 @@ def blend_of_returns(rng: Rng) -> Iterator[Arguments]:
 @check(lambda_return, points=3, method=BY_REWARD)
 def blend_of_discounted_returns(rng: Rng) -> Iterator[Arguments]:
     """Each of the blended returns is discounted by γ."""
-    for n, gamma, lam in ((2, 0.5, 0.8), (2, 0.0, 0.5), (3, 0.8, 0.5), (6, 0.9, 0.6)):
+    for n, gamma, lam in ((2, 0.5, 0.8), (2, 0.0, 0.5), (3, 0.8, 0.5), (14, 0.9, 0.85)):
         yield *finished(rng, n), gamma, lam
 
 

@@ -127,6 +127,9 @@ def backup_discount(rng: Rng) -> Cases:
     for n_states, gamma in ((3, 0.5), (4, 0.0), (5, some_gamma(rng))):
         model = corridor(rng, n_states, 2)
         yield *model.decision_process(), model.values(), gamma
+    # Small values with many decimals, on which a rounded result is out of tolerance.
+    model = corridor(rng, 12, 2)
+    yield model.transitions, model.rewards / 10, model.values() / 7, some_gamma(rng)
 
 
 @check(value_iteration, points=3, method=Sweeping())

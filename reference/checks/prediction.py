@@ -151,7 +151,7 @@ def branching_paths(rng: Rng) -> list[list[int]]:
 def looping_episodes(rng: Rng) -> Iterator[tuple[list[Episode], int]]:
     small, large = process(rng, 2), scattered_process(rng, 3, unvisited=0)
     yield [small.self_looping(2)], small.n_states
-    yield [large.repeating(4), large.revisiting(5), large.wandering(6)], large.n_states
+    yield [large.repeating(4), large.revisiting(5), large.wandering(12, visits=4)], large.n_states
 
 
 def states_never_left(rng: Rng) -> Iterator[tuple[list[Episode], int]]:

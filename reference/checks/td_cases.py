@@ -21,11 +21,11 @@ def each_with(cases: Iterator[Arguments], *last_arguments: float) -> Iterator[Ar
 def whole_episodes(rng: Rng) -> Iterator[Arguments]:
     """Single episodes without revisits, under several discounts."""
     one, two = process(rng, 1), process(rng, 2)
-    large = scattered_process(rng, 4, unvisited=0)
+    large = scattered_process(rng, 12, unvisited=0)
     yield [one.straight(1)], one.values(), Constant(0.4), 0.5
     yield [two.straight(2)], two.values(), Constant(0.5), 0.8
     yield [two.straight(2)], two.values(), Constant(0.2), 0.0
-    yield [large.straight(4)], large.values(), Constant(0.3), 0.9
+    yield [large.straight(12)], large.values(), Constant(0.3), 0.9
 
 
 def successive_episodes(rng: Rng) -> Iterator[Arguments]:
