@@ -1,15 +1,13 @@
 """Code that goes around Python, straight to the C library, meets the kernel's refusal."""
 
-import errno
 import os
 import re
 
-import pyseccomp
 import pytest
 from commands import batch, exercises, losses, run_grader, solution, starting_with, write_files
+from kernels import LANDLOCK, without
 
 RIGHT = solution("averages")
-LANDLOCK_CALLS = ("landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self")
 
 # Each prints the result of a call that is aimed at the test's own files or the child itself.
 PROBE = """
@@ -49,18 +47,6 @@ return []
 """
 
 
-def without(*calls):
-    """Start a process on a kernel that seems to lack these system calls."""
-
-    def hide():
-        rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-        for call in calls:
-            rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), call)
-        rules.load()
-
-    return {"preexec_fn": hide}
-
-
 def printed(result):
     checks = exercises(result)["running_average"]["checks"]
     return "".join(each["example"]["output"] for each in checks if each["example"])
@@ -81,7 +67,7 @@ def folder(tmp_path):
     )
 
 
-@pytest.mark.parametrize("hidden", [(), LANDLOCK_CALLS], ids=["as it is", "no landlock"])
+@pytest.mark.parametrize("hidden", [(), LANDLOCK], ids=["as it is", "no landlock"])
 def test_the_kernel_refuses_every_call(folder, tmp_path, hidden):
     results = batch(folder, tmp_path / "out", **without(*hidden))
     assert re.findall(r"': (-?\d+)", printed(results["probe"])) == ["-1"] * 10
@@ -100,7 +86,7 @@ def test_the_child_holds_no_reference_seed_or_neighbour(folder, tmp_path):
 
 def test_batch_stops_where_it_cannot_confine(folder, tmp_path):
     (folder / "probe/averages.py").unlink()
-    nothing = without(*LANDLOCK_CALLS, "seccomp", "prctl")
+    nothing = without(*LANDLOCK, "seccomp")
     run = run_grader("batch", folder, "--out", tmp_path / "out", **nothing)
     assert run.returncode == 2
     assert "--no-sandbox" in run.stderr
