@@ -8,14 +8,15 @@ from grader.confined.protocol import Outcome
 from grader.course.importing import blaming_author
 from grader.course.layout import Course
 from grader.course.solution import Solution
-from grader.grading.diagnosis import WRONG_SIGNATURE
+from grader.grading.diagnosis import WRONG_SIGNATURE, diagnose
 from grader.grading.submission import Grader
+from grader.grading.verdicts import judge
 from grader.intake.files import read_path
 from grader.key.building import PRACTICE_SEED, Assignment
 from grader.key.keys import Keys, UncaughtMistakes
 from grader.key.model import ExerciseKey, Variant
 from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, close
-from grader.results import ExerciseResult
+from grader.results import Diagnosis, ExerciseResult
 from grader.running.runner import Runner
 from grader.work import Work
 from grader.workflows.pool import process_pool
@@ -23,6 +24,7 @@ from grader.workflows.stubs import is_up_to_date, stub_path, stub_text
 
 MAX_FIXED_SHARE = 0.2
 _OF_FORM = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
+_UNNAMED = "is not named: it may never end, or raise an exception on every case"
 
 
 @dataclass
@@ -96,10 +98,15 @@ class _Validation:
         self._try_right_solutions()
         self._try_stub()
         self._compare_hints(exercises)
+        handed_in: set[tuple[Diagnosis, ...]] = set()
         for exercise in exercises:
             for mistake in exercise.mistakes:
                 self._try_mistake(exercise, mistake)
             if not self._grader.keys.is_secret:
+                for mistake in exercise.mistakes:
+                    if mistake.diagnoses not in handed_in or mistake is exercise.mistakes[0]:
+                        handed_in.add(mistake.diagnoses)
+                        self._hand_in_mistake(exercise, mistake)
                 with blaming_author(self._course):
                     self._found.remarks += self._weaknesses(exercise)
         return self._found
@@ -145,23 +152,34 @@ class _Validation:
                 )
 
     def _try_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
-        assert mistake.recipe
+        """Judge and diagnose what the key already observed of it, which needs no process."""
         self._found.mistakes += 1
-        _ = mistake.recipe.function  # an edit that does not compile is the author's to hear of
+        cases = list(exercise.cases())
+        with blaming_author(self._course):
+            verdicts = judge(exercise, cases, [case.outcome(mistake) for case in cases])
+            diagnosis = diagnose(exercise, verdicts, pairs=self._grader.keys.is_secret)
+        self._assess(exercise, mistake, not any(v.failed for v in verdicts), diagnosis)
+
+    def _hand_in_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
+        assert mistake.recipe
         text = self._assignment.solution.as_submission(mistake.recipe.sources)
         (result,) = self._grade(self._with_file(text), [exercise.name])
-        named = [diagnosis for diagnosis in result.diagnosis if diagnosis not in _OF_FORM]
-        if result.status == "passed":
+        if result.status == "grader_fault":
+            self._found.problems.append(f"{mistake}: {_why(result)}")
+        else:
+            self._assess(exercise, mistake, result.status == "passed", result.diagnosis)
+
+    def _assess(
+        self, exercise: ExerciseKey, mistake: Variant, passed: bool, diagnosis: list[Diagnosis]
+    ) -> None:
+        named = [each for each in diagnosis if each not in _OF_FORM]
+        if passed:
             self._found.problems.append(f"{mistake} earns full marks")
         elif named and named != list(mistake.diagnoses):
             self._found.problems.append(f"{mistake} is named {' + '.join(d.id for d in named)}")
-        elif not named and not set(mistake.diagnoses) <= set(result.diagnosis):
+        elif not set(mistake.diagnoses) <= set(diagnosis):
             twins = sorted({other.diagnoses[0].id for other in _twins(exercise, mistake)})
-            cause = (
-                f"cannot be told from {', '.join(twins)}"
-                if twins
-                else f"is not named: {_why(result)}"
-            )
+            cause = f"cannot be told from {', '.join(twins)}" if twins else _UNNAMED
             self._found.problems.append(f"{mistake} {cause}")
 
     def _weaknesses(self, exercise: ExerciseKey) -> Iterator[str]:
