@@ -33,7 +33,7 @@ class Meter:
         try:
             child = psutil.Process(self._pid)
             if psutil.WINDOWS:  # in a virtual environment, python.exe only launches the real one
-                child = [child, *child.children()][-1]
+                child = next((p for p in child.children() if "python" in p.name()), child)
             with child.oneshot():
                 cpu, memory = sum(child.cpu_times()[:2]), child.memory_info().rss
                 runnable = psutil.LINUX and child.status() != psutil.STATUS_SLEEPING

@@ -1,6 +1,5 @@
 """`grader batch --scheduler`, against real Dask processes on this machine."""
 
-import errno
 import os
 import shutil
 import signal
@@ -8,7 +7,6 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-import pyseccomp
 import pytest
 from commands import (
     GRADER,
@@ -23,6 +21,7 @@ from commands import (
     write_files,
 )
 from distributed import Client, Security
+from kernels import without
 from loopback_cluster import Cluster, wait_until
 
 from grader.errors import UsageError
@@ -177,13 +176,6 @@ def test_a_worker_whose_course_changed_under_it_must_start_again(course, work, r
         assert "earlier version of the course" in refusal(cluster.address, cwd=change(both))
 
 
-def without_seccomp():
-    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "seccomp")
-    rules.add_rule(pyseccomp.ERRNO(errno.EINVAL), "prctl", pyseccomp.Arg(0, pyseccomp.EQ, 22))
-    rules.load()
-
-
 def starting(folder, code):
     """The environment of a Python that runs `code` first."""
     return {"PYTHONPATH": str(write_files(folder / "site", {"sitecustomize.py": code}))}
@@ -203,7 +195,7 @@ def test_an_unfit_worker_that_joins_midway_is_refused(
     elif flaw == "lacks this grader":
         how["env"] = starting(tmp_path, "import sys; sys.modules['grader'] = None")
     else:
-        how["preexec_fn"] = without_seccomp
+        how |= without("seccomp")
     with midway(shared.address) as run:
         worker = shared.add_worker(theirs, threads=4, **how)
     try:

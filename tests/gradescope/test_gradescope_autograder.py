@@ -1,6 +1,5 @@
 """The real setup.sh and run_autograder, in a scratch folder with Gradescope's layout."""
 
-import errno
 import json
 import os
 import re
@@ -12,7 +11,6 @@ import zipfile
 from pathlib import Path
 
 import psutil
-import pyseccomp
 import pytest
 from commands import (
     ROOT,
@@ -25,13 +23,13 @@ from commands import (
     strict_json,
     write_files,
 )
+from kernels import LANDLOCK, without
 
 SEED = "5eed" * 16
 RIGHT = solution("averages")
 LAZY = starting_with(RIGHT, "running_average", "np.unique(samples); import fractions, sched")
 UNDISCOUNTED = edited(RIGHT, "rewards[t] + gamma * following", "rewards[t] + following")
 SLEEP = "import threading; threading.Event().wait()"
-LANDLOCK = ("landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self")
 
 # Goes around Python's own refusals, to the files of the test's scratch folder.
 PRYING = """
@@ -46,21 +44,6 @@ print(dict(
 ))
 return []
 """
-
-
-def lacking(*calls):
-    """Start a process on a kernel that seems to lack these system calls."""
-
-    def hide():
-        rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-        for call in calls:
-            rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), call)
-        if "seccomp" in calls:  # the older way to the same end is prctl(PR_SET_SECCOMP)
-            asks = pyseccomp.Arg(0, pyseccomp.EQ, 22)
-            rules.add_rule(pyseccomp.ERRNO(errno.EINVAL), "prctl", asks)
-        rules.load()
-
-    return {"preexec_fn": hide}
 
 
 @pytest.fixture(scope="module")
@@ -217,12 +200,12 @@ def test_without_a_the_maximum_is_the_whole_courses(image, course, tmp_path):
 
 @pytest.mark.parametrize("hidden", [(), (*LANDLOCK, "unshare", "setns")], ids=["as it is", "bare"])
 def test_right_work_passes_and_prying_fails_with_or_without_landlock(root, hidden):
-    right = grade(root, {"averages.py": LAZY}, **lacking(*hidden))
+    right = grade(root, {"averages.py": LAZY}, **without(*hidden))
     assert right["score"] == 40
     if hidden:
         assert right["extra_data"]["provenance"]["confinement"] == "seccomp"
     prying = starting_with(RIGHT, "running_average", PRYING.format(root=root))
-    test = shown(grade(root, {"averages.py": prying}, **lacking(*hidden)))["running_average"]
+    test = shown(grade(root, {"averages.py": prying}, **without(*hidden)))["running_average"]
     printed = "".join(re.findall(r"^ +\| (.*)", test["output"], re.M))
     assert re.findall(r"': ?(-?\d+)", printed) == ["-1"] * 5
     assert [path.name for path in (root / "results").iterdir()] == ["results.json"]
@@ -231,7 +214,7 @@ def test_right_work_passes_and_prying_fails_with_or_without_landlock(root, hidde
 
 def test_without_seccomp_no_code_is_run(root):
     prying = starting_with(RIGHT, "running_average", PRYING.format(root=root))
-    results = grade(root, {"averages.py": prying}, **lacking(*LANDLOCK, "seccomp"))
+    results = grade(root, {"averages.py": prying}, **without(*LANDLOCK, "seccomp"))
     assert_no_grade(results)
     assert "cannot be confined" in results["output"]
     assert not (root / "results" / "planted").exists()
