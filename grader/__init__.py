@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
     from grader.results import Result
     from grader.workflows.batching import BatchSummary
+    from grader.workflows.releasing import Release
 
-__all__ = ["__version__", "batch", "check"]
+__all__ = ["__version__", "batch", "check", "release"]
 
 
 def check(
@@ -47,9 +48,22 @@ def batch(
     """
     from grader.workflows.batching import grade_class
 
-    for name in ("roster", "policy", "overrides", "course"):
-        options[name] = _path(options.get(name))
-    return grade_class(_path(submissions), _path(out), **options)
+    return grade_class(_path(submissions), _path(out), **_with_paths(options))
+
+
+def release(folder: str | PathLike[str], **options: Any) -> Release:
+    """Write the student kit, as `grader release` does.
+
+    The options are `assignments`, `notebooks`, `kit_url`, `zip_file` and `course`.
+    """
+    from grader.workflows import releasing
+
+    return releasing.release(_path(folder), **_with_paths(options))
+
+
+def _with_paths(options: dict[str, Any]) -> dict[str, Any]:
+    paths = {"course", "overrides", "policy", "roster", "zip_file"}
+    return {name: _path(value) if name in paths else value for name, value in options.items()}
 
 
 def _path(place: str | PathLike[str] | None) -> Any:
