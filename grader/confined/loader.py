@@ -5,7 +5,7 @@ import functools
 import importlib
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from importlib.machinery import ModuleSpec
 from pathlib import PurePosixPath
@@ -65,7 +65,7 @@ class Loader:
         """A fault that left the function in force, but perhaps not as it was meant."""
         main = self._main
         errors = main.script.syntax_errors.get(name) or main.script.cut_short.get(name)
-        setbacks = (failure for file in self.files.values() for failure in file.setbacks)
+        setbacks = (failure for file in self.files.values() for failure in file.setbacks())
         return errors or next(setbacks, None)
 
     def failure(self, error: BaseException) -> Failure:
@@ -186,7 +186,6 @@ class _File:
         self.script = Script(path, loader.program.files[path], host.listing, host.step)
         self.answers = loader.answers if path == loader.program.main else set()
         self.needs = self.script.needed_for(self.answers, loader.program.modules)
-        self.setbacks: list[Failure] = []  # of statements that were to fill something in
         self.module = _Module(f"<{path}>")
         self.namespace = vars(self.module)
         self.namespace.update(
@@ -195,12 +194,21 @@ class _File:
         sys.modules[self.module.__name__] = self.module  # dataclasses look their module up
         self._loader = loader
         self._problems: dict[str, Failure] = {}
+        self._setbacks: list[Failure] = []
         self._replaced: dict[str, list[Any]] = defaultdict(list)
         self._done: set[Statement] = set()
         self._running: set[Statement] = set()
 
     def problem(self, name: str) -> Failure | None:
         return self._problems.get(name) or self.script.syntax_errors.get(name)
+
+    def setbacks(self) -> Iterator[Failure]:
+        """What went wrong in statements that may have been meant to make or fill a needed name."""
+        yield from self._setbacks
+        for name in sorted(self.script.loose_errors.keys() & self.needs.names):
+            is_declared = any(source.is_declaration for source in self.needs.sources(name))
+            if not is_declared and name not in self._loader.builtins:
+                yield self.script.loose_errors[name]
 
     def provide(self, names: Iterable[str]) -> None:
         known = len(self.needs.names), len(self.needs.statements)
@@ -270,7 +278,7 @@ class _File:
         failure = Failure(cause.kind, message, cause.tag, cause.traceback)
         self._problems |= dict.fromkeys(statement.binds, failure)
         if not (statement.is_declaration or self._lacks_a_name(error)):
-            self.setbacks.append(failure)
+            self._setbacks.append(failure)
 
     def _undo_scratch_work(self) -> None:
         """A value that the code cannot use gives way to an earlier one that it can.

@@ -144,6 +144,7 @@ class Script:
     def __init__(self, file: str, cells: list[Cell], listing: Listing, step: Step) -> None:
         self.syntax_errors: dict[str, Failure] = {}  # by the name that each was meant to define
         self.cut_short: dict[str, Failure] = {}  # functions whose last lines one may have taken
+        self.loose_errors: dict[str, Failure] = {}  # those outside functions, by each word in them
         self.first_error: Failure | None = None
         self.statements: list[Statement] = []
         self._listing = listing
@@ -202,6 +203,7 @@ class Script:
             self.syntax_errors[meant[1] or meant[2]] = failure
             if meant[1]:
                 return ""
+        self.loose_errors.update(dict.fromkeys(re.findall(r"\w+", broken.text), failure))
         if function and _REST_OF_FUNCTION.search(broken.text):
             self.cut_short.setdefault(function, failure)
         return function

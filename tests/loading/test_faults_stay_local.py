@@ -70,6 +70,8 @@ SETUP = "def setup():\n    global ONE\n    ONE = 1 / 0\n"
 NEEDED = {
     "broken helper": (needing("one()", "def one()\n    return 1"), "Syntax error", "def one"),
     "broken constant": (needing("ONE", "ONE = (1"), "Syntax error", "ONE = "),
+    "broken import": (needing("m.cos(0)", "import\xa0math as m"), "U+00A0", "math as m"),
+    "broken loop": (needing("T[0]", "T = [0]\nfor i in [0]\n  T[i] = 1"), "Syntax error", "for i"),
     "raising constant": (needing("ONE", "ONE = 1 / 0"), "ZeroDivisionError", "ONE = "),
     "endless constant": (needing("ONE", "ONE = sum(iter(int, 1))"), "time limit", "ONE = "),
     "crashing constant": (needing("ONE", "import os\nONE = os._exit(1)"), "ended", "ONE = "),
