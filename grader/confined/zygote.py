@@ -15,6 +15,7 @@ import numpy as np
 from grader.confined.child import Child
 from grader.confined.listing import Listing
 from grader.confined.mounting import mount
+from grader.confined.needs import Needs
 from grader.confined.protocol import Cell, Outcome, Rules
 from grader.confined.statements import Script
 from grader.confined.wire import Wire
@@ -108,7 +109,7 @@ def _rehearse() -> None:
     """Fill the caches of compiled patterns and types once, rather than in every child."""
     for _ in range(REHEARSALS):
         cells = [Cell(0, '"""A."""\nimport a\n\ndef f(x: a.X) -> int:\n    return a.g(x)\n')]
-        Script("", cells, Listing(), lambda _: nullcontext()).needed_for(["f"])
+        Needs(Script("", cells, Listing(), lambda _: nullcontext()), ["f"])
         msgspec.json.encode(Outcome(plain((np.zeros(2), [0.5, 1]), 10)))
 
 
