@@ -3,11 +3,13 @@
 import io
 import pickle
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE
+
+SEEDS = 2**32  # a check's own generator has a far longer seed, which must not get out
 
 
 class _PortablePickler(pickle.Pickler):
@@ -24,7 +26,7 @@ class _PortablePickler(pickle.Pickler):
                     f"level of a module in {PUBLIC_PACKAGE}/"
                 )
         elif isinstance(value, np.random.Generator):
-            return np.random.default_rng, (int(value.integers(2**32)),)
+            return np.random.default_rng, (_seed_for(value),)
         return NotImplemented
 
 
@@ -32,6 +34,15 @@ def pack(value: Any) -> bytes:
     stream = io.BytesIO()
     _PortablePickler(stream, protocol=5).dump(_unshared(value))
     return stream.getvalue()
+
+
+def _seed_for(rng: "np.random.Generator") -> int:
+    """A new seed, unless this is a case's unused generator: its prefixes must draw as it does."""
+    seed = getattr(rng.bit_generator.seed_seq, "entropy", None)
+    is_ours = isinstance(seed, int) and seed < SEEDS
+    if is_ours and np.random.default_rng(seed).bit_generator.state == rng.bit_generator.state:
+        return cast(int, seed)
+    return int(rng.integers(SEEDS))
 
 
 def _unshared(value: Any) -> Any:

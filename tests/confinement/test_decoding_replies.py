@@ -16,7 +16,9 @@ from grader.grading.verdicts import judge
 from grader.key.keys import Keys
 from grader.running.session import Ended, decode
 
-FUZZ = settings(derandomize=True, deadline=None, max_examples=int(os.environ.get("FUZZ", "25")))
+FUZZ = settings(
+    derandomize=True, deadline=None, max_examples=int(os.environ.get("FUZZ_EXAMPLES", "25"))
+)
 COURSE = find_course(ROOT)
 KEYS = Keys(COURSE)
 
