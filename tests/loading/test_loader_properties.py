@@ -16,7 +16,7 @@ from grader.running.runner import Runner
 from grader.work import Work
 
 searching = settings(
-    max_examples=int(os.environ.get("EXAMPLES", 30)),
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 30)),
     derandomize=True,
     deadline=None,
     database=None,
