@@ -13,7 +13,7 @@ from grader.authoring import check
 from grader.methods.base import Arguments
 from reference.checks.landscapes import NEGATIVE, flat, paired, ridge, separate
 from reference.checks.models import branching, corridor, looping, slow
-from reference.mistakes.ideas import FEW_SWEEPS
+from reference.mistakes.ideas.models import FEW_SWEEPS
 from reference.planning import (
     greedy_policy,
     mrp_values,

@@ -2,7 +2,8 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.averages import running_average, step_size_conditions
-from reference.mistakes import ideas, monte_carlo, td_loop
+from reference.mistakes import averages_monte_carlo
+from reference.mistakes.ideas import parameters, updates
 
 UPDATE = "estimate += alpha(k) * (sample - estimate)"
 START = "estimate = initial"
@@ -22,34 +23,28 @@ def returning(*results: str) -> list[Edit]:
 
 
 RUNNING_AVERAGE = [
-    ideas.SCHEDULE_OFF_BY_ONE.made_by(
+    parameters.SCHEDULE_OFF_BY_ONE.made_by(
         # With a numpy integer, place 0 of a schedule gives infinity and no error.
         *stepping("alpha(k - 1)", "alpha(np.int64(k - 1))", "alpha(max(k - 1, 1))", "alpha(k + 1)"),
         *updating("(1 - (size := alpha(np.int64(k - 1)))) * estimate + size * sample"),
     ),
-    ideas.ALPHA_HARD_CODED.made_by(
+    parameters.ALPHA_HARD_CODED.made_by(
         *stepping("1 / k", "1 / (k + 1)", "0.01", "0.05", "0.1", "0.2", "0.5", "alpha(k) / k")
     ),
-    mistake(
-        "one-step-size-for-all-samples",
-        "Every sample uses the same place in the schedule. The step size may change, so ask for "
-        "it anew with each sample's own number.",
+    parameters.SCHEDULE_STUCK.made_by(
         *stepping("alpha(1)", "alpha(len(samples))"),
     ),
-    mistake(
-        "sample-number-looked-up",
-        "A sample that equals an earlier one gets that one's step size. Searching a list finds "
-        "the first match, so count the samples as they pass.",
+    parameters.POSITION_LOOKED_UP.made_by(
         *stepping("alpha(list(samples).index(sample) + 1)"),
     ),
-    ideas.NO_STEP_SIZE.made_by(*stepping("1")),
-    ideas.ERROR_REVERSED.made_by(*stepping("-alpha(k)")),
-    td_loop.BLEND_REVERSED.made_by(*stepping("(1 - alpha(k))")),
-    ideas.OLD_VALUE_NOT_SCALED.made_by(*updating("estimate + alpha(k) * sample")),
-    td_loop.ESTIMATE_REPLACED.made_by(
+    updates.NO_STEP_SIZE.made_by(*stepping("1")),
+    updates.ERROR_REVERSED.made_by(*stepping("-alpha(k)")),
+    updates.BLEND_REVERSED.made_by(*stepping("(1 - alpha(k))")),
+    updates.OLD_VALUE_NOT_SCALED.made_by(*updating("estimate + alpha(k) * sample")),
+    updates.ESTIMATE_REPLACED.made_by(
         *updating("alpha(k) * (sample - estimate)", "alpha(k) * sample")
     ),
-    td_loop.OLD_VALUE_TAKEN_TWICE.made_by(
+    updates.OLD_VALUE_TAKEN_TWICE.made_by(
         *updating("(1 - alpha(k)) * estimate + alpha(k) * (sample - estimate)")
     ),
     mistake(
@@ -63,7 +58,7 @@ RUNNING_AVERAGE = [
             "alpha(k) * sample + (1 - alpha(k)) * [initial, *samples][k - 1]",
         ),
     ),
-    ideas.START_IGNORED.made_by(
+    updates.START_IGNORED.made_by(
         edit(running_average, (START, "estimate = 0.0")),
         edit(running_average, (START, "estimate = samples[0]")),
         edit(running_average, (START, "estimate = samples.mean()")),
@@ -92,7 +87,7 @@ RUNNING_AVERAGE = [
         *returning("estimates[:-1]", "[*estimates[:-1], 0]"),
         edit(running_average, first="samples = samples[1:]"),
     ),
-    ideas.INTEGER_ARRAY.made_by(
+    updates.INTEGER_ARRAY.made_by(
         *returning("estimates.astype(int)"),
         edit(running_average, (RECORD, f"estimate = int(estimate)\n{RECORD}")),
         edit(
@@ -160,4 +155,4 @@ CONDITIONS = [
     ),
 ]
 
-MISTAKES = [*monte_carlo.RETURNS, *monte_carlo.ESTIMATES]
+MISTAKES = [*averages_monte_carlo.RETURNS, *averages_monte_carlo.ESTIMATES]

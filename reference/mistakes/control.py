@@ -2,13 +2,13 @@
 
 from grader.authoring import edit, mistake
 from reference.control import q_from_experience
-from reference.mistakes import ideas, prediction
 from reference.mistakes.control_k_step import K_STEP_MISTAKES
 from reference.mistakes.control_loop import LOOP_MISTAKES
 from reference.mistakes.control_monte_carlo import MONTE_CARLO_MISTAKES
 from reference.mistakes.control_picks import PICK_MISTAKES
 from reference.mistakes.control_traces import TRACE_MISTAKES
 from reference.mistakes.control_updates import UPDATE_MISTAKES
+from reference.mistakes.ideas import episodes, parameters
 
 COUNT = "updates[state, action] += 1"
 SIZE = "1 / updates[state, action]"
@@ -42,7 +42,7 @@ MISTAKES = [
             (SIZE, "1 / updates[state, action, next_state]"),
         ),
     ),
-    ideas.SCHEDULE_OFF_BY_ONE.made_by(
+    parameters.SCHEDULE_OFF_BY_ONE.made_by(
         *(
             edit(q_from_experience, (SIZE, f"1 / {count}"))
             for count in (
@@ -52,10 +52,10 @@ MISTAKES = [
             )
         )
     ),
-    prediction.steps_backwards.made_by(
+    episodes.STEPS_BACKWARDS.made_by(
         edit(q_from_experience, ("in experiences:", "in experiences[::-1]:"))
     ),
-    ideas.LAST_STEP_SKIPPED.made_by(
+    episodes.LAST_STEP_SKIPPED.made_by(
         edit(q_from_experience, ("in experiences:", "in experiences[:-1]:"))
     ),
     mistake(

@@ -2,7 +2,6 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import k_step_sarsa
-from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import (
     DONE,
     LOOK_AHEAD,
@@ -11,6 +10,7 @@ from reference.mistakes.control_lines import (
     looking_either_way,
     then,
 )
+from reference.mistakes.ideas import episodes, parameters, returns, targets
 
 DUE = "while len(waiting) == k or (done and waiting):"
 REWARDS = "gamma**i * paid for i, (_, _, paid) in enumerate(waiting)"
@@ -46,20 +46,20 @@ def newest_first(when: str) -> Edit:
 
 
 K_STEP_MISTAKES = [
-    ideas.TAIL_NOT_UPDATED.made_by(
+    returns.TAIL_NOT_UPDATED.made_by(
         k_step((DUE, "if len(waiting) == k:")),
         k_step((DUE, "if len(waiting) == k or done:")),
         k_step((DUE, "while len(waiting) == k or (done and len(waiting) > 1):")),
         k_step((DUE, "while len(waiting) == k or (terminated and waiting):")),
     ),
-    ideas.SHORT_EPISODES_SKIPPED.made_by(
+    returns.SHORT_EPISODES_SKIPPED.made_by(
         k_step(
             then("waiting = []", "steps = 0"),
             then(DONE, "steps += 1"),
             (DUE, "while len(waiting) == k or (done and waiting and steps >= k):"),
         )
     ),
-    ideas.HISTORY_NOT_CLEARED.made_by(
+    episodes.HISTORY_NOT_CLEARED.made_by(
         k_step(("waiting = []", "pass"), (DUE, "if len(waiting) == k:"), first="waiting = []"),
         k_step(
             ("waiting = []", "waiting = kept[len(kept) == k :]"),
@@ -67,7 +67,7 @@ K_STEP_MISTAKES = [
             first="kept = []",
         ),
     ),
-    ideas.K_OFF_BY_ONE.made_by(
+    returns.K_OFF_BY_ONE.made_by(
         *(k_step(first=f"k = {k}") for k in ("k + 1", "k - 1", "max(k - 1, 1)")),
         k_step(
             (POWER, "gamma ** min(len(waiting) + (len(waiting) == k), given)"),
@@ -75,8 +75,8 @@ K_STEP_MISTAKES = [
         ),
         k_step((POWER, "gamma ** min(len(waiting), k - 1)"), first="k += 1"),
     ),
-    ideas.K_IGNORED.made_by(*(k_step(first=f"k = {k}") for k in (1, 2, 3, 4, 1000))),
-    ideas.REWARD_OFF_BY_ONE.made_by(
+    returns.K_IGNORED.made_by(*(k_step(first=f"k = {k}") for k in (1, 2, 3, 4, 1000))),
+    returns.REWARD_OFF_BY_ONE.made_by(
         k_step(rewards(among="waiting[1:]")),
         k_step(rewards("gamma ** (i + 1) * paid", "waiting[1:]")),
         k_step(rewards(among="waiting[1:] + waiting[-1:]")),
@@ -87,37 +87,37 @@ K_STEP_MISTAKES = [
             (APPEND, "waiting.append((state, action, before))\nbefore = reward"),
         ),
     ),
-    ideas.REWARD_DISCOUNTED.made_by(
+    targets.REWARD_DISCOUNTED.made_by(
         k_step(rewards("gamma ** (i + 1) * paid")),
         k_step(rewards("gamma ** (i + 1) * paid"), (POWER, f"gamma * {POWER}")),
     ),
-    ideas.DISCOUNT_NOT_COMPOUNDED.made_by(
+    returns.DISCOUNT_NOT_COMPOUNDED.made_by(
         *(
             k_step(rewards(f"gamma ** {power} * paid"))
             for power in ("1", "k", "(i - 1)", "min(i, 1)")
         )
     ),
-    ideas.NO_DISCOUNT.made_by(k_step(rewards("paid"))),
-    ideas.DISCOUNT_BACKWARDS.made_by(k_step(rewards(among="waiting[::-1]"))),
-    ideas.DISCOUNT_FROM_START.made_by(
+    parameters.NO_DISCOUNT.made_by(k_step(rewards("paid"))),
+    returns.DISCOUNT_BACKWARDS.made_by(k_step(rewards(among="waiting[::-1]"))),
+    returns.DISCOUNT_FROM_START.made_by(
         *(k_step(*COUNTED, rewards(f"gamma ** (updated + i + {more}) * paid")) for more in (0, 1))
     ),
-    td_loop.FIRST_STEP_SKIPPED.made_by(
+    episodes.FIRST_STEP_SKIPPED.made_by(
         k_step(*COUNTED, ("alpha * (", "(updated > 1) * alpha * ("))
     ),
-    ideas.BOOTSTRAP_DISCOUNT.made_by(
+    returns.BOOTSTRAP_DISCOUNT.made_by(
         *(
             k_step((POWER, f"gamma ** ({power})"))
             for power in ("0", "1", "k", "k - 1", "k + 1", "len(waiting) - 1", "len(waiting) + 1")
         )
     ),
-    ideas.BOOTSTRAP_EARLY.made_by(
+    returns.BOOTSTRAP_EARLY.made_by(
         *looking_either_way([k_step_sarsa], "q[state, action]"),
         *looking_either_way([k_step_sarsa], "q[waiting[1][:2]] if waiting[1:] else {right}"),
         *looking([k_step_sarsa], "{right} if done else q[state, action]"),
         *looking([k_step_sarsa], "{right} if len(waiting) < k else q[state, action]"),
     ),
-    ideas.NO_BOOTSTRAP.made_by(*looking([k_step_sarsa], "0")),
+    returns.NO_BOOTSTRAP.made_by(*looking([k_step_sarsa], "0")),
     mistake(
         "tail-newest-first",
         "The pairs still waiting at the end are updated newest first. The order matters when a "
@@ -136,10 +136,7 @@ K_STEP_MISTAKES = [
             then(UPDATE, f"if len(waiting) == k - 1:\n    ahead = {VALUE}"),
         ),
     ),
-    mistake(
-        "buffer-too-short",
-        "The oldest waiting pair is pushed out of the record just before its update is due. An "
-        "update needs k rewards, the pair that came before them, and the pair that comes after.",
+    returns.BUFFER_TOO_SHORT.made_by(
         k_step(then(APPEND, "del waiting[: len(waiting) == k]")),
         *(
             form

@@ -9,7 +9,6 @@ from reference.control import (
     sarsa,
     sarsa_lambda,
 )
-from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import (
     ADVANCE,
     BOOTSTRAPPING,
@@ -24,6 +23,7 @@ from reference.mistakes.control_lines import (
     looking,
     then,
 )
+from reference.mistakes.ideas import episodes
 
 LOOP_MISTAKES = [
     mistake(
@@ -65,7 +65,7 @@ LOOP_MISTAKES = [
             for count in ("n_episodes + 1", "n_episodes - 1", "1", "1000")
         ),
     ),
-    ideas.LAST_STEP_SKIPPED.made_by(
+    episodes.LAST_STEP_SKIPPED.made_by(
         *(
             edit(
                 LEARNERS if flag == "done" else BOOTSTRAPPING, then(DONE, f"if {flag}:\n    break")
@@ -74,7 +74,7 @@ LOOP_MISTAKES = [
         ),
         edit(k_step_sarsa, ("waiting.append(", "done or waiting.append(")),
     ),
-    td_loop.ONLY_LAST_STEP.made_by(
+    episodes.ONLY_LAST_STEP.made_by(
         *changing((q_learning, sarsa, expected_sarsa), "done * alpha * (target - {old})")
     ),
     mistake(

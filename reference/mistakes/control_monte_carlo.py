@@ -2,8 +2,8 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import mc_control
-from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import Replacement, changing, then
+from reference.mistakes.ideas import episodes, returns, targets
 
 BACKWARDS = "for state, action, reward in reversed(history):"
 FOLLOWING = "following = reward + gamma * following"
@@ -33,8 +33,8 @@ def visits_where(test: str, order: str = "list") -> Edit:
 
 
 MONTE_CARLO_MISTAKES = [
-    ideas.EVERY_VISIT.made_by(visits_where("True"), visits_where("True", "reversed")),
-    ideas.LAST_VISIT.made_by(monte_carlo(KEEP_EARLIEST)),
+    episodes.EVERY_VISIT.made_by(visits_where("True"), visits_where("True", "reversed")),
+    episodes.LAST_VISIT.made_by(monte_carlo(KEEP_EARLIEST)),
     mistake(
         "first-visit-by-state",
         "A visit is passed over because its state was seen before. Here the values belong to "
@@ -42,10 +42,7 @@ MONTE_CARLO_MISTAKES = [
         visits_where("state not in [step[0] for step in history[:t]]"),
         visits_where("state not in [step[0] for step in history[t + 1 :]]"),
     ),
-    mistake(
-        "visit-told-by-whole-step",
-        "Visits are told apart, or looked up, by the whole step with its reward. Only the state "
-        "and the action make a pair, and two steps can be exactly alike: go by their positions.",
+    episodes.VISIT_TOLD_BY_WHOLE_STEP.made_by(
         *(
             visits_where(test, order)
             for order in ("list", "reversed")
@@ -55,23 +52,20 @@ MONTE_CARLO_MISTAKES = [
             )
         ),
     ),
-    ideas.ONLY_FIRST_STATE.made_by(visits_where("t == 0")),
-    ideas.LAST_STEP_SKIPPED.made_by(visits_where(f"t < len(history) - 1 and {IS_FIRST}")),
-    td_loop.FIRST_STEP_SKIPPED.made_by(visits_where(f"t > 0 and {IS_FIRST}")),
-    mistake(
-        "repeat-rewards-dropped",
-        "A repeated visit is passed over along with its reward. It gets no update of its own, but "
-        "its reward is still part of the return of every step before it.",
+    episodes.ONLY_FIRST_STATE.made_by(visits_where("t == 0")),
+    episodes.LAST_STEP_SKIPPED.made_by(visits_where(f"t < len(history) - 1 and {IS_FIRST}")),
+    episodes.FIRST_STEP_SKIPPED.made_by(visits_where(f"t > 0 and {IS_FIRST}")),
+    episodes.REPEAT_REWARDS_DROPPED.made_by(
         monte_carlo(TIMED, (FOLLOWING, f"if not {IS_FIRST}:\n    continue\n{FOLLOWING}")),
     ),
-    ideas.REWARDS_NOT_RETURNS.made_by(
+    returns.REWARDS_NOT_RETURNS.made_by(
         following("reward"), following("np.mean([step[2] for step in history[t:]])")
     ),
-    ideas.WHOLE_EPISODE_RETURN.made_by(
+    returns.WHOLE_EPISODE_RETURN.made_by(
         *changing([mc_control], "alpha * (following - {old})"),
         following("sum(step[2] for step in history)"),
     ),
-    ideas.PAST_REWARDS.made_by(
+    returns.PAST_REWARDS.made_by(
         *(
             monte_carlo(
                 (BACKWARDS, "for t, (state, action, reward) in enumerate(history):"),
@@ -81,19 +75,19 @@ MONTE_CARLO_MISTAKES = [
             for formula in ("reward + gamma * following", "following + gamma**t * reward")
         )
     ),
-    ideas.DISCOUNT_BACKWARDS.made_by(
+    returns.DISCOUNT_BACKWARDS.made_by(
         following("following + gamma ** (len(history) - 1 - t) * reward")
     ),
-    ideas.DISCOUNT_FROM_START.made_by(following("following + gamma**t * reward")),
-    ideas.REWARD_DISCOUNTED.made_by(
+    returns.DISCOUNT_FROM_START.made_by(following("following + gamma**t * reward")),
+    targets.REWARD_DISCOUNTED.made_by(
         following("gamma * (reward + following)"), following("gamma * reward + following")
     ),
-    ideas.REWARD_OFF_BY_ONE.made_by(
+    returns.REWARD_OFF_BY_ONE.made_by(
         monte_carlo((FOLLOWING, "pass"), then(KEEP, FOLLOWING)),
         following("history[t - 1][2] + gamma * following"),
         following("(history[t - 1][2] if t else 0) + gamma * following"),
     ),
-    ideas.HISTORY_NOT_CLEARED.made_by(
+    episodes.HISTORY_NOT_CLEARED.made_by(
         monte_carlo(("history = []", "pass"), first="history = []"),
         monte_carlo(("first_returns = {}", "pass"), first="first_returns = {}"),
         monte_carlo(("following = 0.0", "pass"), first="following = 0.0"),

@@ -3,7 +3,6 @@
 from grader.authoring import Edit, edit, mistake
 from grader.methods.base import Function
 from reference.control import epsilon_greedy, epsilon_greedy_probs, expected_sarsa, q_learning
-from reference.mistakes import ideas
 from reference.mistakes.control_lines import (
     BONUS,
     DONE,
@@ -17,6 +16,7 @@ from reference.mistakes.control_lines import (
     looking,
     then,
 )
+from reference.mistakes.ideas import targets, updates
 
 PICKING = (epsilon_greedy, *LEARNERS)
 PICKING_LATE = tuple(learner for learner in LEARNERS if learner not in SARSAS)
@@ -158,10 +158,7 @@ EXPLORATION = [
         exploring(f"1 + {EXPLORE}"),
         exploring("len(q_row)"),
     ),
-    mistake(
-        "value-for-action",
-        "A value from the row is given where an action belongs. An action is a position in the "
-        "row, not the number that stands there.",
+    targets.VALUE_FOR_ACTION.made_by(
         edit(PICKING, (EXPLOIT, "q_row.max()")),
         edit(PICKING, (f"int({EXPLORE})", "rng.choice(q_row)")),
     ),
@@ -184,15 +181,15 @@ EXPLORATION = [
         edit(PICKING, (COIN, "epsilon > 0"), (EXPLORE, "(q_row.argmax() + 1) % len(q_row)")),
         edit(LEARNERS, then(RESET, "rng = np.random.default_rng(0)")),
     ),
-    ideas.MIN_FOR_MAX.made_by(
+    targets.MIN_FOR_MAX.made_by(
         edit(PICKING, (EXPLOIT, "int(q_row.argmin())")),
         weights("epsilon / n", "1 - epsilon + epsilon / n", "q_row.argmin()"),
     ),
-    ideas.BEST_STARTS_AT_ZERO.made_by(
+    targets.BEST_STARTS_AT_ZERO.made_by(
         edit(PICKING, (EXPLOIT, FROM_ZERO)),
         weights("epsilon / n", "1 - epsilon + epsilon / n", FROM_ZERO),
     ),
-    ideas.INTEGER_ARRAY.made_by(
+    updates.INTEGER_ARRAY.made_by(
         edit(epsilon_greedy_probs, ("return probs", "return probs.astype(int)")),
         edit(epsilon_greedy_probs, (SHARES, "probs = np.zeros(len(q_row), int)")),
     ),

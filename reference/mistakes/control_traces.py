@@ -2,8 +2,8 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.control import sarsa_lambda
-from reference.mistakes import ideas, td_loop
 from reference.mistakes.control_lines import Replacement, then
+from reference.mistakes.ideas import parameters, traces
 
 FRESH = "traces = np.zeros(q.shape)"
 BUMP = "traces[state, action] += 1"
@@ -20,35 +20,35 @@ def traced(*replacements: Replacement, first: str = "") -> Edit:
 
 
 TRACE_MISTAKES = [
-    ideas.TRACES_NOT_RESET.made_by(
+    traces.TRACES_NOT_RESET.made_by(
         traced(KEPT, first=FRESH),
         traced(KEPT, then(DECAY, "traces *= not terminated"), first=FRESH),
     ),
-    ideas.ONLY_CURRENT_UPDATED.made_by(
+    traces.ONLY_CURRENT_UPDATED.made_by(
         traced(first="lam = 0"),
         traced((UPDATE, OWN_UPDATE)),
         traced((UPDATE, "q[state, action] += alpha * (target - q[state, action]) * traces.sum()")),
         traced((UPDATE, OWN_UPDATE), OWN_DECAY),
         traced((UPDATE, "q[state] += alpha * (target - q[state, action]) * traces[state]")),
     ),
-    ideas.REPLACING_TRACES.made_by(
+    traces.REPLACING_TRACES.made_by(
         traced((BUMP, "traces[state, action] = 1")),
         traced((BUMP, "traces[state] = 0\ntraces[state, action] = 1")),
     ),
-    td_loop.LAMBDA_INVERTED.made_by(traced(first="lam = 1 - lam")),
-    ideas.DECAY_WITHOUT_GAMMA.made_by(traced((DECAY, "traces *= lam"))),
-    ideas.DECAY_WITHOUT_LAMBDA.made_by(traced((DECAY, "traces *= gamma"))),
-    ideas.TRACES_NEVER_FADE.made_by(traced((DECAY, "pass"))),
-    ideas.ONE_TRACE_FADES.made_by(traced(OWN_DECAY)),
-    ideas.TRACE_ORDER.made_by(
+    parameters.LAMBDA_INVERTED.made_by(traced(first="lam = 1 - lam")),
+    traces.DECAY_WITHOUT_GAMMA.made_by(traced((DECAY, "traces *= lam"))),
+    traces.DECAY_WITHOUT_LAMBDA.made_by(traced((DECAY, "traces *= gamma"))),
+    traces.TRACES_NEVER_FADE.made_by(traced((DECAY, "pass"))),
+    traces.ONE_TRACE_FADES.made_by(traced(OWN_DECAY)),
+    traces.TRACE_ORDER.made_by(
         traced((DECAY, "pass"), then(BUMP, DECAY)),
         traced((BUMP, "pass"), then(UPDATE, BUMP)),
         traced((BUMP, "pass"), then(DECAY, BUMP)),
     ),
-    ideas.LAMBDA_HARD_CODED.made_by(
+    parameters.LAMBDA_HARD_CODED.made_by(
         *(traced(first=f"lam = {lam}") for lam in (0.5, 0.7, 0.8, 0.9))
     ),
-    ideas.PARAMETERS_MIXED_UP.made_by(
+    parameters.PARAMETERS_MIXED_UP.made_by(
         *(traced(first=mix_up) for mix_up in MIX_UPS),
         traced((DECAY, "traces *= alpha * lam")),
         traced(("float(reward) + gamma", "reward + lam")),
@@ -64,10 +64,7 @@ TRACE_MISTAKES = [
             (UPDATE, "q[:, action] += alpha * (target - q[state, action]) * traces[:, action]"),
         ),
     ),
-    mistake(
-        "pairs-gain-alike",
-        "Pairs gain without regard to the size of their traces. A pair's share of the error is "
-        "its own trace, so one from long ago gains little, and one never taken gains nothing.",
+    traces.TRACES_NOT_APPLIED.made_by(
         traced((UPDATE, UPDATE.replace("traces", "1"))),
         traced((UPDATE, UPDATE.replace("traces", "(traces > 0)"))),
         traced((UPDATE, f"{UPDATE}[state, action]")),
@@ -82,10 +79,7 @@ TRACE_MISTAKES = [
             then(DECAY, "traces *= next_action == best"),
         ),
     ),
-    mistake(
-        "error-for-each-pair",
-        "The error is worked out again for each pair that is updated. A step has one error, that "
-        "of the pair just taken and from before any update, and all pairs share it.",
+    traces.ERROR_FOR_EACH_ENTRY.made_by(
         traced((UPDATE, "q += alpha * (target - q) * traces")),
         traced(
             (

@@ -10,7 +10,6 @@ from reference.control import (
     sarsa,
     sarsa_lambda,
 )
-from reference.mistakes import ideas, prediction, td_loop
 from reference.mistakes.control_lines import (
     ADVANCE,
     BONUS,
@@ -29,6 +28,7 @@ from reference.mistakes.control_lines import (
     looking_either_way,
     then,
 )
+from reference.mistakes.ideas import episodes, models, parameters, targets, updates
 
 MAXIMISING = (q_learning, q_from_experience)
 WITH_TD_ERROR = (*ONE_STEP, q_from_experience)
@@ -52,14 +52,14 @@ MIX_UPS = (
 )
 
 PARAMETERS = [
-    ideas.NO_DISCOUNT.made_by(
+    parameters.NO_DISCOUNT.made_by(
         edit(UPDATING, first="gamma = 1"),
         edit(sarsa_lambda, (TARGET, "target = reward + ")),
     ),
-    ideas.GAMMA_HARD_CODED.made_by(
-        *(edit(UPDATING, first=f"gamma = {gamma}") for gamma in td_loop.USUAL_GAMMAS)
+    parameters.GAMMA_HARD_CODED.made_by(
+        *(edit(UPDATING, first=f"gamma = {gamma}") for gamma in parameters.USUAL_GAMMAS)
     ),
-    ideas.ALPHA_HARD_CODED.made_by(
+    parameters.ALPHA_HARD_CODED.made_by(
         *(
             form
             for size in (0.01, 0.05, 0.1, 0.2, 0.5)
@@ -75,7 +75,7 @@ PARAMETERS = [
             first="seen = []",
         ),
     ),
-    ideas.PARAMETERS_MIXED_UP.made_by(
+    parameters.PARAMETERS_MIXED_UP.made_by(
         *(edit(LEARNERS, first=mix_up) for mix_up in MIX_UPS),
         edit(q_from_experience, (RECORDED_TARGET, "target = reward + alpha * ")),
         *changing([q_from_experience], "gamma * (target - {old})"),
@@ -87,19 +87,19 @@ PARAMETERS = [
 ]
 
 STEPS = [
-    ideas.ERROR_REVERSED.made_by(*changing(UPDATING, "alpha * ({old} - target)")),
-    ideas.NO_STEP_SIZE.made_by(*changing(UPDATING, "target - {old}")),
-    ideas.OLD_VALUE_NOT_SCALED.made_by(*changing(UPDATING, "alpha * target")),
-    td_loop.BLEND_REVERSED.made_by(*changing(UPDATING, "(1 - alpha) * (target - {old})")),
-    td_loop.ESTIMATE_REPLACED.made_by(
+    updates.ERROR_REVERSED.made_by(*changing(UPDATING, "alpha * ({old} - target)")),
+    updates.NO_STEP_SIZE.made_by(*changing(UPDATING, "target - {old}")),
+    updates.OLD_VALUE_NOT_SCALED.made_by(*changing(UPDATING, "alpha * target")),
+    updates.BLEND_REVERSED.made_by(*changing(UPDATING, "(1 - alpha) * (target - {old})")),
+    updates.ESTIMATE_REPLACED.made_by(
         *changing(WITHOUT_TRACES, "alpha * (target - {old}) - {old}"),
         edit(sarsa_lambda, ("q += ", "q = ")),
     ),
-    prediction.STEP_SIZE_ON_PART.made_by(
+    updates.STEP_SIZE_ON_PART.made_by(
         *changing(UPDATING, "alpha * target - {old}"),
         *changing(WITH_TD_ERROR, "(alpha - 1) * reward + target - {old}"),
     ),
-    ideas.OLD_VALUE_DISCOUNTED.made_by(
+    updates.OLD_VALUE_DISCOUNTED.made_by(
         *changing(UPDATING, "alpha * (target - gamma * {old})"),
         *changing(WITH_TD_ERROR, "alpha * (target - (1 - gamma) * reward - gamma * {old})"),
         *changing(ONE_STEP, "alpha * (target - (1 if terminated else gamma) * {old})"),
@@ -112,17 +112,14 @@ STEPS = [
         "counts twice. The blend is itself the new estimate.",
         *changing(WITHOUT_TRACES, "(1 - alpha) * {old} + alpha * target"),
     ),
-    mistake(
-        "table-unchanged",
-        "The table comes back as it went in. Check that each update is stored in the table "
-        "itself, not in a copy or a loose variable, and that this is the table that is returned.",
-        edit(UPDATING, ("return q", "return given"), first="given = q"),
+    updates.NOTHING_LEARNED.made_by(
+        edit(UPDATING, ("return q", "return given"), first="given = q")
     ),
-    ideas.START_IGNORED.made_by(edit(UPDATING, ("q = q.copy()", "q = np.zeros(q.shape)"))),
-    td_loop.EPISODES_START_AFRESH.made_by(
+    updates.START_IGNORED.made_by(edit(UPDATING, ("q = q.copy()", "q = np.zeros(q.shape)"))),
+    episodes.EPISODES_START_AFRESH.made_by(
         edit(LEARNERS, then(RESET, "q = given.copy()"), first="given = q")
     ),
-    ideas.INTEGER_ARRAY.made_by(
+    updates.INTEGER_ARRAY.made_by(
         edit(WITHOUT_TRACES, ("q = q.copy()", "q = q.astype(int)")),
         edit(q_from_experience, ("alpha = 1 /", "alpha = 1 //")),
     ),
@@ -139,8 +136,8 @@ STEPS = [
         "compared with the value that is being corrected: that of the action taken.",
         *changing(MAXIMISING, "alpha * (target - q[state].max())"),
     ),
-    ideas.V_FOR_Q.made_by(edit(UPDATING, ("return q", "return q.max(axis=1)"))),
-    ideas.STATE_ENTERED.made_by(
+    targets.V_FOR_Q.made_by(edit(UPDATING, ("return q", "return q.max(axis=1)"))),
+    episodes.STATE_ENTERED.made_by(
         edit(
             (q_from_experience, q_learning, sarsa, expected_sarsa),
             (UPDATE, UPDATE.replace("[state", "[next_state")),
@@ -157,21 +154,21 @@ STEPS = [
 ]
 
 TARGETS = [
-    ideas.REWARD_DISCOUNTED.made_by(
+    targets.REWARD_DISCOUNTED.made_by(
         edit(ONE_STEP, (TARGET, "target = gamma * reward + gamma * ")),
         edit(ONE_STEP, (TARGET, "target = (1 if terminated else gamma) * reward + gamma * ")),
         edit(ONE_STEP, (TARGET, "target = gamma * reward + ")),
         edit(q_from_experience, (RECORDED_TARGET, "target = gamma * reward + gamma * ")),
         edit(q_from_experience, (RECORDED_TARGET, "target = gamma * reward + ")),
     ),
-    prediction.REWARD_LEFT_OUT.made_by(
+    targets.REWARD_LEFT_OUT.made_by(
         edit(ONE_STEP, (TARGET, "target = gamma * ")),
         edit(q_from_experience, (RECORDED_TARGET, "target = gamma * ")),
     ),
-    prediction.NO_LOOK_AHEAD.made_by(*looking(WITH_TD_ERROR, "0")),
-    ideas.MIN_FOR_MAX.made_by(*looking(MAXIMISING, "q[next_state].min()")),
-    ideas.BEST_STARTS_AT_ZERO.made_by(*looking(MAXIMISING, "max(0, {right})")),
-    ideas.SUM_FOR_MEAN.made_by(*looking([expected_sarsa], "q[next_state].sum()")),
+    targets.NO_LOOK_AHEAD.made_by(*looking(WITH_TD_ERROR, "0")),
+    targets.MIN_FOR_MAX.made_by(*looking(MAXIMISING, "q[next_state].min()")),
+    targets.BEST_STARTS_AT_ZERO.made_by(*looking(MAXIMISING, "max(0, {right})")),
+    models.SUM_FOR_MEAN.made_by(*looking([expected_sarsa], "q[next_state].sum()")),
     mistake(
         "greedy-target",
         "The target looks ahead to the next state's best value, which is Q-learning. This learner "
@@ -214,10 +211,7 @@ TARGETS = [
         "agent that acts at random; the best action should count for more.",
         *looking((*MAXIMISING, sarsa, expected_sarsa), "q[next_state].mean()"),
     ),
-    mistake(
-        "target-from-old-state",
-        "The target looks at the row of the state that was just left. It should look ahead, to "
-        "the state that the step led to.",
+    targets.TARGET_FROM_OLD_STATE.made_by(
         *looking_either_way(MAXIMISING, "q[state].max()"),
         *looking_either_way(SARSAS, "q[state, next_action]"),
         *looking_either_way([sarsa, sarsa_lambda], "q[state, action]"),
@@ -231,19 +225,13 @@ TARGETS = [
         *looking((*BOOTSTRAPPING, q_from_experience), "q[next_state, action]"),
         *looking([k_step_sarsa], "q[next_state, waiting[0][1]]"),
     ),
-    mistake(
-        "best-over-wrong-entries",
-        "The target does not hold the next state's best value. It wants the largest entry of "
-        "that one row: no other part of the table, and no total.",
+    targets.BEST_OVER_WRONG_ENTRIES.made_by(
         *looking(MAXIMISING, "q[next_state].sum()"),
         *looking_either_way(MAXIMISING, "q.max()"),
         *looking_either_way(MAXIMISING, "q[:, action].max()"),
         *looking(MAXIMISING, "q[next_state, q[state].argmax()]"),
     ),
-    mistake(
-        "argmax-for-max",
-        "The target holds the number of an action where its value belongs. Which action is best, "
-        "and how good that action is, are different things.",
+    targets.ARGMAX_FOR_MAX.made_by(
         *looking(MAXIMISING, "q[next_state].argmax()"),
     ),
     mistake(
@@ -256,10 +244,7 @@ TARGETS = [
             (ADVANCE, "state, action = next_state, taken"),
         ),
     ),
-    mistake(
-        "target-from-stale-table",
-        "The targets are read from an old copy of the table. Each update takes effect at once, "
-        "and the very next target already sees it.",
+    targets.TARGET_FROM_STALE_TABLE.made_by(
         *looking(MAXIMISING, "given[next_state].max()", first="given = q"),
         *looking([q_learning], "given[next_state].max()", then(RESET, "given = q.copy()")),
         *looking(SARSAS, "given[next_state, next_action]", first="given = q"),
@@ -286,10 +271,7 @@ TARGETS = [
             )
         ),
     ),
-    mistake(
-        "expectation-averaged-again",
-        "The weighted values are divided by the number of actions. Probabilities already add up "
-        "to 1, so their weighted sum is the average.",
+    models.WEIGHTED_SUM_AVERAGED.made_by(
         *looking([expected_sarsa], "{right} / q.shape[1]"),
     ),
 ]

@@ -2,8 +2,9 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.estimators import k_step_td, lambda_return_td
-from reference.mistakes import blends, ideas, returns
+from reference.mistakes import estimators_blends, estimators_returns
 from reference.mistakes import td_loop as loop
+from reference.mistakes.ideas import episodes, returns, targets, traces, updates
 from reference.mistakes.td_lines import (
     NO_COPY,
     Replacement,
@@ -61,7 +62,7 @@ def closing_estimate(expression: str) -> Replacement:
     )
 
 
-in_the_returns = [*returns.MISTAKES, *blends.MISTAKES]
+in_the_returns = [*estimators_returns.MISTAKES, *estimators_blends.MISTAKES]
 
 in_the_loop = [
     *loop.loop_mistakes(LEARNERS),
@@ -69,7 +70,7 @@ in_the_loop = [
     *loop.old_value_mistakes(LEARNERS),
 ]
 
-newest_values = loop.NEWEST_FOR_OLD.made_by(
+newest_values = targets.NEWEST_FOR_OLD.made_by(
     edit(LEARNERS, NO_COPY, ESTIMATES_ANEW),
     edit(LEARNERS, before("target = ", ESTIMATES.replace("old", "values"))),
     edit(LEARNERS, NO_COPY, BACKWARDS),
@@ -80,31 +81,28 @@ newest_values = loop.NEWEST_FOR_OLD.made_by(
 )
 
 in_the_running_return = [
-    ideas.HISTORY_NOT_CLEARED.made_by(
+    episodes.HISTORY_NOT_CLEARED.made_by(
         edit(lambda_return_td, BACKWARDS, at_start("later = 0"), running_return("next_values[t]"))
     ),
-    ideas.PAST_REWARDS.made_by(
+    returns.PAST_REWARDS.made_by(
         edit(lambda_return_td, each_episode("later = 0"), running_return("next_values[t]"))
     ),
-    ideas.BOOTSTRAP_EARLY.made_by(
+    returns.BOOTSTRAP_EARLY.made_by(
         edit(lambda_return_td, *FROM_THE_END, running_return("old[state]"))
     ),
 ]
 
 in_the_backward_view = [
-    ideas.TRACES_NOT_RESET.made_by(with_traces(kept="1")),
-    ideas.REPLACING_TRACES.made_by(with_traces(bumped="1")),
-    ideas.DECAY_WITHOUT_GAMMA.made_by(with_traces(decay="lam")),
+    traces.TRACES_NOT_RESET.made_by(with_traces(kept="1")),
+    traces.REPLACING_TRACES.made_by(with_traces(bumped="1")),
+    traces.DECAY_WITHOUT_GAMMA.made_by(with_traces(decay="lam")),
 ]
 
-state_entered = ideas.STATE_ENTERED.made_by(
+state_entered = episodes.STATE_ENTERED.made_by(
     edit(LEARNERS, ENDS_AT_ZERO, each_step("state = episode[t].next_state"))
 )
 
-buffer_too_short = mistake(
-    "buffer-one-slot-short",
-    "A step is pushed out of your record of recent steps before its update is made. Its k-step "
-    "return needs k rewards, and these lie between k + 1 states.",
+buffer_too_short = returns.BUFFER_TOO_SHORT.made_by(
     edit(k_step_td, skipping("t + k <= len(episode)")),
     edit(
         k_step_td,
@@ -120,28 +118,28 @@ steps_in_blocks = mistake(
     edit(k_step_td, skipping("t % k")),
 )
 
-last_reward_dropped = loop.LAST_REWARD_DROPPED.made_by(
+last_reward_dropped = episodes.LAST_REWARD_DROPPED.made_by(
     edit(LEARNERS, before("target = ", "rewards[-1] = 0")),
 )
 
-old_value_discounted = ideas.OLD_VALUE_DISCOUNTED.made_by(
+old_value_discounted = updates.OLD_VALUE_DISCOUNTED.made_by(
     edit(LEARNERS, ("- old[state]", "- gamma * old[state]"))
 )
 
 tail = [
-    ideas.TAIL_NOT_UPDATED.made_by(
+    returns.TAIL_NOT_UPDATED.made_by(
         *(edit(k_step_td, skipping(f"t + k {past} len(episode)")) for past in (">", ">=")),
         edit(k_step_td, skipping("t > 0 and t + k > len(episode)")),
         edit(k_step_td, skipping("t > 0 and t + k > len(episode) + 1")),
         edit(k_step_td, skipping("k > 1 and t == len(episode) - 1")),
     ),
-    ideas.SHORT_EPISODES_SKIPPED.made_by(
+    returns.SHORT_EPISODES_SKIPPED.made_by(
         *(edit(k_step_td, skipping(f"len(episode) {under} k")) for under in ("<", "<="))
     ),
 ]
 
 wrong_estimate = [
-    ideas.BOOTSTRAP_EARLY.made_by(
+    returns.BOOTSTRAP_EARLY.made_by(
         edit(LEARNERS, ("old[step.next_state]", "old[step.state]")),
         edit(
             LEARNERS,
@@ -161,18 +159,18 @@ wrong_estimate = [
         ),
         edit(LEARNERS, ("next_values[t:]", "next_values[: len(episode) - t]")),
     ),
-    ideas.DISCOUNT_FROM_START.made_by(
+    returns.DISCOUNT_FROM_START.made_by(
         edit(LEARNERS, ("rewards[t:]", "gamma**t * rewards[t:]")),
         edit(LEARNERS, target_is("gamma**t * target")),
     ),
-    ideas.BOOTSTRAP_DISCOUNT.made_by(
+    returns.BOOTSTRAP_DISCOUNT.made_by(
         edit(LEARNERS, ("next_values[t:]", "gamma**t * next_values[t:]"))
     ),
-    ideas.WHOLE_EPISODE_RETURN.made_by(
+    returns.WHOLE_EPISODE_RETURN.made_by(
         edit(LEARNERS, ("rewards[t:], next_values[t:]", "rewards, next_values")),
         edit(LEARNERS, ("rewards[t:]", "rewards[: len(episode) - t]")),
     ),
-    ideas.REWARD_OFF_BY_ONE.made_by(
+    returns.REWARD_OFF_BY_ONE.made_by(
         edit(LEARNERS, ("rewards[t:]", "np.roll(rewards, 1)[t:]")),
     ),
 ]
@@ -182,7 +180,7 @@ STILL_WAITING = (
     each_episode("episode = waiting + episode\nwaiting = episode[max(len(episode) - k + 1, 0) :]"),
 )
 
-history = ideas.HISTORY_NOT_CLEARED.made_by(
+history = episodes.HISTORY_NOT_CLEARED.made_by(
     edit(LEARNERS, at_start("history = []"), each_episode("episode = history = history + episode")),
     edit(k_step_td, *STILL_WAITING),
     edit(k_step_td, *STILL_WAITING, skipping("t + k > len(episode)")),

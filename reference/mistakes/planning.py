@@ -1,14 +1,14 @@
 """The known mistakes of `planning`."""
 
-from reference.mistakes import backups, policies
+from reference.mistakes import planning_backups, planning_policies
 
 MISTAKES = [
-    *backups.DISCOUNT,
-    *backups.OUTCOMES,
-    *backups.REWARDS,
-    *backups.POLICY,
-    *backups.BEST_ACTION,
-    *backups.SOLVING,
-    *policies.GREEDY,
-    *policies.SEARCH,
+    *planning_backups.DISCOUNT,
+    *planning_backups.OUTCOMES,
+    *planning_backups.REWARDS,
+    *planning_backups.POLICY,
+    *planning_backups.BEST_ACTION,
+    *planning_backups.SOLVING,
+    *planning_policies.GREEDY,
+    *planning_policies.SEARCH,
 ]

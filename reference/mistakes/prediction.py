@@ -1,8 +1,14 @@
 """Known mistakes in the TD error, together with those in the loop, traces and likelihood."""
 
 from grader.authoring import edit, mistake
-from reference.mistakes import ideas, likelihood, likelihood_values, td_traces
+from reference.mistakes import (
+    prediction_likelihood,
+    prediction_likelihood_values,
+    prediction_traces,
+)
 from reference.mistakes import td_loop as loop
+from reference.mistakes.ideas import episodes, models, targets, updates
+from reference.mistakes.prediction_traces import TRACED
 from reference.mistakes.td_lines import (
     COUNTING_STEPS,
     FULL_RETURN,
@@ -12,7 +18,6 @@ from reference.mistakes.td_lines import (
     each_step,
     error_is,
 )
-from reference.mistakes.td_traces import TRACED
 from reference.prediction import td_zero, td_zero_online
 
 FROM_OLD = (td_zero, *TRACED)
@@ -28,29 +33,14 @@ in_the_loop = [
     *loop.old_value_mistakes(FROM_OLD),
 ]
 
-with_traces = td_traces.MISTAKES
-in_the_likelihood = [*likelihood.MISTAKES, *likelihood_values.MISTAKES]
+with_traces = prediction_traces.MISTAKES
+in_the_likelihood = [*prediction_likelihood.MISTAKES, *prediction_likelihood_values.MISTAKES]
 
 
-NO_LOOK_AHEAD = mistake(
-    "no-look-ahead",
-    "The target is the reward alone. It should also hold the discounted value of the state that "
-    "the step led to, which stands for everything that comes later.",
-)
 STATES_SWAPPED = mistake(
     "states-swapped",
     "The two states of a step are mixed up in the error. The target looks ahead to the state "
     "entered, and is compared with the estimate for the state left.",
-)
-REWARD_LEFT_OUT = mistake(
-    "reward-left-out",
-    "The step's reward never reaches the error. The target is what was just received together "
-    "with what is expected from there on.",
-)
-STEP_SIZE_ON_PART = mistake(
-    "step-size-on-part-of-error",
-    "The step size multiplies only a part of the error. It scales the whole difference between "
-    "target and estimate: check your brackets.",
 )
 ESTIMATE_ADDED = mistake(
     "old-value-added",
@@ -61,19 +51,19 @@ ESTIMATE_ADDED = mistake(
 in_the_error = [
     idea.made_by(*(edit(learners, error_is(formula, table)) for table, learners in READING.items()))
     for idea, formula in [
-        (ideas.REWARD_DISCOUNTED, "gamma * (reward + {there}) - {here}"),
-        (ideas.REWARD_DISCOUNTED, "gamma * reward + {there} - {here}"),
-        (ideas.OLD_VALUE_DISCOUNTED, "reward + gamma * ({there} - {here})"),
-        (ideas.OLD_VALUE_DISCOUNTED, "reward + {there} - gamma * {here}"),
-        (NO_LOOK_AHEAD, "reward - {here}"),
+        (targets.REWARD_DISCOUNTED, "gamma * (reward + {there}) - {here}"),
+        (targets.REWARD_DISCOUNTED, "gamma * reward + {there} - {here}"),
+        (updates.OLD_VALUE_DISCOUNTED, "reward + gamma * ({there} - {here})"),
+        (updates.OLD_VALUE_DISCOUNTED, "reward + {there} - gamma * {here}"),
+        (targets.NO_LOOK_AHEAD, "reward - {here}"),
         (STATES_SWAPPED, "reward + gamma * {here} - {there}"),
         (STATES_SWAPPED, "reward + gamma * {here} - {here}"),
         (STATES_SWAPPED, "reward + gamma * {there} - {there}"),
-        (REWARD_LEFT_OUT, "gamma * {there} - {here}"),
+        (targets.REWARD_LEFT_OUT, "gamma * {there} - {here}"),
         (ESTIMATE_ADDED, "reward + gamma * {there} + {here}"),
-        (STEP_SIZE_ON_PART, "reward + (gamma * {there} - {here}) / step_size"),
+        (updates.STEP_SIZE_ON_PART, "reward + (gamma * {there} - {here}) / step_size"),
         (
-            loop.LAST_STATE_TERMINAL,
+            models.LAST_STATE_TERMINAL,
             "reward + gamma * {there} * (next_state < len(values) - 1) - {here}",
         ),
     ]
@@ -92,24 +82,21 @@ before_the_last_step = [
         )
     )
     for idea, formula in [
-        (ideas.REWARD_DISCOUNTED, "gamma * (reward + {there}) - {here}"),
-        (ideas.OLD_VALUE_DISCOUNTED, "reward + gamma * ({there} - {here})"),
+        (targets.REWARD_DISCOUNTED, "gamma * (reward + {there}) - {here}"),
+        (updates.OLD_VALUE_DISCOUNTED, "reward + gamma * ({there} - {here})"),
     ]
 ]
 
-last_reward_dropped = loop.LAST_REWARD_DROPPED.made_by(
+last_reward_dropped = episodes.LAST_REWARD_DROPPED.made_by(
     edit((*ONE_STEP, *TRACED), *COUNTING_STEPS, each_step("reward *= place < len(episode)"))
 )
 
-half_old = loop.NEWEST_FOR_OLD.made_by(
+half_old = targets.NEWEST_FOR_OLD.made_by(
     edit(FROM_OLD, ("old[next_state]", "values[next_state]")),
     edit(FROM_OLD, ("- old[state]", "- values[state]")),
 )
 
-old_for_newest = mistake(
-    "old-values-for-newest",
-    "The errors use values from before the episode. In the textbook's form each update takes "
-    "effect at once, and the very next step already sees it.",
+old_for_newest = targets.TARGET_FROM_STALE_TABLE.made_by(
     *(
         edit(td_zero_online, copying("old = values.copy()"), error_is(formula, "values"))
         for copying in (each_episode, at_start)
@@ -125,12 +112,7 @@ old_for_newest = mistake(
     ),
 )
 
-steps_backwards = mistake(
-    "steps-backwards",
-    "The steps are taken from last to first. Their order changes the result here, so take them "
-    "as they happened.",
-    edit((td_zero_online, *TRACED), STEPS_BACKWARDS),
-)
+steps_backwards = episodes.STEPS_BACKWARDS.made_by(edit((td_zero_online, *TRACED), STEPS_BACKWARDS))
 
 whole_return = mistake(
     "monte-carlo-target",

@@ -1,12 +1,8 @@
 """Known mistakes in the maximum-likelihood model, which its values inherit."""
 
 from grader.authoring import edit, mistake
-from reference.mistakes import ideas
-from reference.mistakes import td_loop as loop
-from reference.mistakes.td_lines import (
-    Replacement,
-    before,
-)
+from reference.mistakes.ideas import episodes, models, updates
+from reference.mistakes.td_lines import Replacement, before
 from reference.prediction import ml_model, ml_values
 
 BOTH = (ml_model, ml_values)
@@ -71,14 +67,11 @@ MISTAKES = [
         edit(BOTH, transitions_are("counts / departures * counts.any(axis=1)")),
         edit(BOTH, transitions_are("counts / np.maximum(counts.sum(axis=0), 1)")),
     ),
-    mistake(
-        "counts-start-at-one",
-        "The counts are one too high, perhaps to avoid dividing by 0. Maximum likelihood takes "
-        "the counts just as they were seen; a state that is never left needs its own treatment.",
+    models.COUNTS_START_AT_ONE.made_by(
         edit(BOTH, (DEPARTURES, "counts.sum(axis=1) + 1")),
         edit(BOTH, ("np.zeros((n_states, n_states))", "np.ones((n_states, n_states))")),
     ),
-    ideas.ZERO_COUNT.made_by(
+    models.ZERO_COUNT.made_by(
         edit(BOTH, (DEPARTURES, "counts.sum(axis=1)")),
         edit(ml_model, transitions_are("counts / counts.sum(axis=1)[:, None]")),
         edit(ml_model, rewards_are("reward_totals / counts.sum(axis=1)")),
@@ -96,7 +89,7 @@ MISTAKES = [
             )
         ),
     ),
-    ideas.SUM_FOR_MEAN.made_by(
+    models.SUM_FOR_MEAN.made_by(
         edit(BOTH, rewards_are("reward_totals")),
         edit(BOTH, transitions_are("counts")),
         edit(BOTH, (DEPARTURES, "np.ones(n_states)")),
@@ -140,7 +133,7 @@ MISTAKES = [
             for divisor in ("2", "min(counts[state].sum(), 2)")
         ),
     ),
-    ideas.STATE_ENTERED.made_by(
+    episodes.STATE_ENTERED.made_by(
         *(
             edit(BOTH, (TOTAL, "reward_totals[next_state] += reward"), rewards_are(mean))
             for mean in (
@@ -150,7 +143,7 @@ MISTAKES = [
             )
         )
     ),
-    ideas.TRANSPOSED.made_by(
+    models.TRANSPOSED.made_by(
         edit(BOTH, transitions_are("(counts / departures[:, None]).T")),
         edit(BOTH, (COUNT, "counts[next_state, state] += 1")),
         *(
@@ -158,7 +151,7 @@ MISTAKES = [
             for divisor in ("departures", "np.maximum(counts.sum(axis=0), 1)")
         ),
     ),
-    ideas.LIKELIEST_OUTCOME.made_by(
+    models.LIKELIEST_OUTCOME.made_by(
         *(
             edit(
                 BOTH,
@@ -175,7 +168,7 @@ MISTAKES = [
         edit(BOTH, transitions_are("(counts > 0) / departures[:, None]")),
         edit(BOTH, transitions_are("(counts > 0) / np.maximum((counts > 0).sum(1), 1)[:, None]")),
     ),
-    loop.FIRST_VISIT_ONLY.made_by(
+    episodes.FIRST_VISIT_ONLY.made_by(
         edit(BOTH, steps_are("{step.state: step for step in episode[::-1]}.values()"))
     ),
     mistake(
@@ -192,25 +185,18 @@ MISTAKES = [
         "Steps that stay in the same state are left out. Staying is an outcome like any other.",
         edit(BOTH, steps_are("[step for step in episode if step.state != step.next_state]")),
     ),
-    ideas.LAST_STEP_SKIPPED.made_by(edit(BOTH, steps_are("episode[:-1]"))),
-    loop.STOPS_EARLY.made_by(edit(BOTH, first="episodes = episodes[:1]")),
-    mistake(
-        "counts-start-afresh",
-        "Only the last episode is in the model. The counts run on over all the episodes.",
-        edit(BOTH, first="episodes = episodes[-1:]"),
-    ),
-    loop.LAST_STATE_TERMINAL.made_by(
+    episodes.LAST_STEP_SKIPPED.made_by(edit(BOTH, steps_are("episode[:-1]"))),
+    episodes.STOPS_EARLY.made_by(edit(BOTH, first="episodes = episodes[:1]")),
+    episodes.EPISODES_START_AFRESH.made_by(edit(BOTH, first="episodes = episodes[-1:]")),
+    models.LAST_STATE_TERMINAL.made_by(
         edit(BOTH, before(MODEL_RETURNED, "transitions[-1] = rewards[-1] = 0"))
     ),
-    ideas.INTEGER_ARRAY.made_by(
+    updates.INTEGER_ARRAY.made_by(
         edit(BOTH, transitions_are("counts // departures[:, None]")),
         edit(BOTH, rewards_are("np.trunc(reward_totals / departures)")),
         edit(BOTH, (TOTAL, "reward_totals[state] = int(reward_totals[state] + reward)")),
     ),
-    mistake(
-        "rows-shared",
-        "All the rows of the table are one and the same list, so a count for one state shows in "
-        "every state. Multiplying a list of lists repeats the inner list without copying it.",
+    models.ROWS_SHARED.made_by(
         edit(
             ml_model,
             transitions_are("np.tile(counts.sum(axis=0), (n_states, 1)) / departures[:, None]"),

@@ -1,7 +1,7 @@
 """Known mistakes in the two exercises that return a policy."""
 
 from grader.authoring import Edit, edit, mistake
-from reference.mistakes import ideas
+from reference.mistakes.ideas import targets, updates
 from reference.planning import greedy_policy, policy_search
 
 
@@ -15,8 +15,8 @@ def last_to_beat(rival: str) -> str:
 
 
 GREEDY = [
-    ideas.MIN_FOR_MAX.made_by(*choosing("q.argmin(axis=1)")),
-    ideas.BEST_STARTS_AT_ZERO.made_by(
+    targets.MIN_FOR_MAX.made_by(*choosing("q.argmin(axis=1)")),
+    targets.BEST_STARTS_AT_ZERO.made_by(
         *choosing(
             *(
                 f"np.where(q.max(axis=1) {beats}, q.argmax(axis=1), {otherwise})"
@@ -25,10 +25,7 @@ GREEDY = [
             )
         )
     ),
-    mistake(
-        "value-for-action",
-        "The result holds the best values. A policy holds the actions that have them: their "
-        "positions in each row.",
+    targets.VALUE_FOR_ACTION.made_by(
         *choosing("q.max(axis=1)", "q.max(axis=1).astype(int)"),
     ),
     mistake(
@@ -79,7 +76,7 @@ GREEDY = [
             "(q == q.max(axis=1, keepdims=True)) * 1.0",
         ),
     ),
-    ideas.INTEGER_ARRAY.made_by(*choosing("q.astype(int).argmax(axis=1)")),
+    updates.INTEGER_ARRAY.made_by(*choosing("q.astype(int).argmax(axis=1)")),
 ]
 
 # A search is recognised by the signs in its calls, so one form stands for many ways to write it.
@@ -138,6 +135,6 @@ SEARCH = [
             ("policy.copy()", "rng.integers(n_actions, size=n_states)"),
         ),
     ),
-    ideas.MIN_FOR_MAX.made_by(edit(policy_search, (BETTER, "score < best_score"))),
-    ideas.BEST_STARTS_AT_ZERO.made_by(edit(policy_search, (FIRST_SCORE, "best_score = 0"))),
+    targets.MIN_FOR_MAX.made_by(edit(policy_search, (BETTER, "score < best_score"))),
+    targets.BEST_STARTS_AT_ZERO.made_by(edit(policy_search, (FIRST_SCORE, "best_score = 0"))),
 ]

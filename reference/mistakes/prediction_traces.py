@@ -1,8 +1,7 @@
 """Known mistakes with the traces of TD(1) and TD(λ)."""
 
 from grader.authoring import edit, mistake
-from reference.mistakes import ideas
-from reference.mistakes import td_loop as loop
+from reference.mistakes.ideas import episodes, models, parameters, returns, targets, traces, updates
 from reference.mistakes.td_lines import (
     COUNTING_STEPS,
     COUNTING_VISITS,
@@ -47,8 +46,8 @@ def decay_by(factor: str) -> Replacement:
 
 
 MISTAKES = [
-    ideas.TRACES_NOT_RESET.made_by(edit(TRACED, *TRACES_KEPT)),
-    ideas.ONLY_CURRENT_UPDATED.made_by(
+    traces.TRACES_NOT_RESET.made_by(edit(TRACED, *TRACES_KEPT)),
+    traces.ONLY_CURRENT_UPDATED.made_by(
         edit(TRACED, decay_by("0")),
         edit(TRACED, (UPDATE, "values[state] += "), ("error * traces", "error * traces.sum()")),
         edit(
@@ -59,49 +58,49 @@ MISTAKES = [
         ),
         edit(TRACED, ("error * traces", "error * traces * (np.arange(len(values)) == state)")),
     ),
-    ideas.REPLACING_TRACES.made_by(edit(TRACED, (BUMP, "traces[state] = 1"))),
-    ideas.DECAY_WITHOUT_GAMMA.made_by(edit(TRACED, decay_by("lam"))),
-    ideas.DECAY_WITHOUT_LAMBDA.made_by(edit(td_lambda, decay_by("gamma"))),
-    ideas.TRACE_ORDER.made_by(
+    traces.REPLACING_TRACES.made_by(edit(TRACED, (BUMP, "traces[state] = 1"))),
+    traces.DECAY_WITHOUT_GAMMA.made_by(edit(TRACED, decay_by("lam"))),
+    traces.DECAY_WITHOUT_LAMBDA.made_by(edit(td_lambda, decay_by("gamma"))),
+    traces.TRACE_ORDER.made_by(
         edit(TRACED, (DECAY, "pass"), before(UPDATE, DECAY)),
         edit(TRACED, (BUMP, "pass"), before(DECAY, BUMP)),
         edit(TRACED, (BUMP, "pass"), (DECAY, f"{DECAY}\n{BUMP}")),
     ),
-    ideas.STATE_ENTERED.made_by(edit(TRACED, (BUMP, "traces[next_state] += 1"))),
-    ideas.INTEGER_ARRAY.made_by(edit(td_one, (DECAY, "traces = np.trunc(traces * gamma)"))),
-    ideas.NO_DISCOUNT.made_by(edit(TRACED, ("gamma * old", "old"))),
-    ideas.OLD_VALUE_NOT_SCALED.made_by(edit(TRACED, applied_error("error + old[state]"))),
-    ideas.LAMBDA_HARD_CODED.made_by(
-        *(edit(td_lambda, first=f"lam = {lam}") for lam in loop.USUAL_LAMBDAS),
+    episodes.STATE_ENTERED.made_by(edit(TRACED, (BUMP, "traces[next_state] += 1"))),
+    updates.INTEGER_ARRAY.made_by(edit(td_one, (DECAY, "traces = np.trunc(traces * gamma)"))),
+    parameters.NO_DISCOUNT.made_by(edit(TRACED, ("gamma * old", "old"))),
+    updates.OLD_VALUE_NOT_SCALED.made_by(edit(TRACED, applied_error("error + old[state]"))),
+    parameters.LAMBDA_HARD_CODED.made_by(
+        *(edit(td_lambda, first=f"lam = {lam}") for lam in parameters.USUAL_LAMBDAS),
         *(edit(td_one, ("lam=1.0", f"lam={lam}")) for lam in (0.5, 0.9)),
     ),
-    ideas.PARAMETERS_MIXED_UP.made_by(
+    parameters.PARAMETERS_MIXED_UP.made_by(
         edit(td_lambda, first="gamma, lam = lam, gamma"),
         edit(td_lambda, ("gamma * old", "gamma * lam * old")),
         edit(td_lambda, first="gamma = lam"),
         edit(TRACED, decay_by("gamma * gamma")),
         edit(TRACED, decay_by("step_size * lam")),
     ),
-    loop.ESTIMATE_REPLACED.made_by(edit(TRACED, (UPDATE, "values = "))),
-    loop.ONLY_LAST_STEP.made_by(
+    updates.ESTIMATE_REPLACED.made_by(edit(TRACED, (UPDATE, "values = "))),
+    episodes.ONLY_LAST_STEP.made_by(
         edit(
             TRACED,
             *COUNTING_STEPS,
             applied_error("gamma * lam * error * (place == len(episode))"),
         )
     ),
-    loop.FIRST_VISIT_ONLY.made_by(
+    episodes.FIRST_VISIT_ONLY.made_by(
         edit(TRACED, *FIRST_VISITS, (BUMP, "traces[state] += seen.count(state) == 1"))
     ),
-    loop.SCHEDULE_BY_VISIT.made_by(
+    parameters.SCHEDULE_BY_VISIT.made_by(
         edit(
             TRACED,
             *COUNTING_VISITS,
             applied_size("np.array([alpha(max(count, 1)) for count in visits])"),
         )
     ),
-    loop.LAST_STATE_TERMINAL.made_by(edit(TRACED, before(UPDATE, "traces[-1] = 0"))),
-    loop.NEWEST_FOR_OLD.made_by(
+    models.LAST_STATE_TERMINAL.made_by(edit(TRACED, before(UPDATE, "traces[-1] = 0"))),
+    targets.NEWEST_FOR_OLD.made_by(
         *(
             edit(
                 td_one,
@@ -113,15 +112,15 @@ MISTAKES = [
             for order in ([], [STEPS_BACKWARDS, ("place - 1 :", "-place:")])
         )
     ),
-    loop.LAMBDA_INVERTED.made_by(edit(td_lambda, first="lam = 1 - lam")),
-    ideas.PAST_REWARDS.made_by(edit(td_one, *RUNNING_RETURN, each_episode("later = 0"))),
-    ideas.HISTORY_NOT_CLEARED.made_by(
+    parameters.LAMBDA_INVERTED.made_by(edit(td_lambda, first="lam = 1 - lam")),
+    returns.PAST_REWARDS.made_by(edit(td_one, *RUNNING_RETURN, each_episode("later = 0"))),
+    episodes.HISTORY_NOT_CLEARED.made_by(
         edit(td_one, *RUNNING_RETURN, STEPS_BACKWARDS, at_start("later = 0"))
     ),
-    ideas.TRACES_NEVER_FADE.made_by(
+    traces.TRACES_NEVER_FADE.made_by(
         edit(td_lambda, decay_by("1")),
     ),
-    ideas.ONE_TRACE_FADES.made_by(
+    traces.ONE_TRACE_FADES.made_by(
         edit(TRACED, (DECAY, ONE_DECAYS)),
         edit(TRACED, (DECAY, "pass"), before(BUMP, ONE_DECAYS)),
     ),
@@ -137,10 +136,7 @@ MISTAKES = [
         edit(TRACED, decay_by("(gamma * lam) ** len(values)")),
         edit(td_lambda, decay_by("(gamma * lam) ** 2")),
     ),
-    mistake(
-        "traces-not-applied",
-        "States gain without regard to their own traces. A state's share of the error is its "
-        "trace, so one that was not visited gains nothing.",
+    traces.TRACES_NOT_APPLIED.made_by(
         *(
             edit(TRACED, ("error * traces", f"error * {share}"))
             for share in ("1", "traces[state]", "(traces > 0)", "traces[state] * (traces > 0)")
@@ -152,10 +148,7 @@ MISTAKES = [
         "when its state is left.",
         edit(TRACED, ("np.zeros(len(values))", "np.ones(len(values))")),
     ),
-    mistake(
-        "error-for-each-state",
-        "Each state is given an error of its own. A step has one error, that of the state it left, "
-        "and all states share it. Check that a loop over states does not reuse that state's name.",
+    traces.ERROR_FOR_EACH_ENTRY.made_by(
         edit(TRACED, applied_error("error + old[state] - old")),
         edit(TRACED, applied_error("error + old[state] - values")),
     ),
@@ -176,7 +169,7 @@ MISTAKES = [
             for fading in ("", "\n    traces[s] *= gamma * lam")
         ),
     ),
-    loop.NEWEST_FOR_OLD.made_by(
+    targets.NEWEST_FOR_OLD.made_by(
         edit(
             TRACED,
             for_each_state(

@@ -2,7 +2,7 @@
 
 from grader.authoring import Edit, edit, mistake
 from reference.averages import discounted_returns, mc_values
-from reference.mistakes import ideas, td_loop
+from reference.mistakes.ideas import episodes, models, parameters, returns, targets, updates
 
 BOTH = (discounted_returns, mc_values)
 
@@ -40,41 +40,41 @@ def summing(term: str, steps: str = "t, {n}") -> str:
 
 
 RETURNS = [
-    ideas.NO_DISCOUNT.made_by(edit(BOTH, first="gamma = 1.0")),
-    ideas.GAMMA_HARD_CODED.made_by(
-        *(edit(BOTH, first=f"gamma = {gamma}") for gamma in td_loop.USUAL_GAMMAS)
+    parameters.NO_DISCOUNT.made_by(edit(BOTH, first="gamma = 1.0")),
+    parameters.GAMMA_HARD_CODED.made_by(
+        *(edit(BOTH, first=f"gamma = {gamma}") for gamma in parameters.USUAL_GAMMAS)
     ),
-    ideas.REWARD_DISCOUNTED.made_by(
+    targets.REWARD_DISCOUNTED.made_by(
         *returning("gamma * (rewards[t] + following)", "gamma * rewards[t] + following")
     ),
-    ideas.DISCOUNT_BACKWARDS.made_by(
+    returns.DISCOUNT_BACKWARDS.made_by(
         *returning(
             summing("gamma ** ({n} - 1 - i) * rewards[i]"),
             summing("gamma ** ({n} - i) * rewards[i]"),
             summing("np.float64(gamma) ** (t - i) * rewards[i]"),
         )
     ),
-    ideas.DISCOUNT_FROM_START.made_by(
+    returns.DISCOUNT_FROM_START.made_by(
         *returning("gamma**t * rewards[t] + following", "gamma**t * rewards[t:].sum()")
     ),
-    ideas.PAST_REWARDS.made_by(
+    returns.PAST_REWARDS.made_by(
         edit(BOTH, (BACKWARDS, "range(len(rewards))")),
         edit(BOTH, (BACKWARDS, "range(len(rewards))"), ("return returns", "return returns[::-1]")),
         *returning(summing("gamma**i * rewards[i]", "t + 1"), "rewards[: t + 1].sum()"),
     ),
-    ideas.REWARDS_NOT_RETURNS.made_by(*returning("rewards[t]")),
-    ideas.WHOLE_EPISODE_RETURN.made_by(
+    returns.REWARDS_NOT_RETURNS.made_by(*returning("rewards[t]")),
+    returns.WHOLE_EPISODE_RETURN.made_by(
         *returning(summing("gamma**i * rewards[i]", "{n}"), "rewards.sum()"),
         edit(discounted_returns, ("return returns", "return returns[0]")),
     ),
-    ideas.REWARD_OFF_BY_ONE.made_by(
+    returns.REWARD_OFF_BY_ONE.made_by(
         *returning(
             summing("gamma ** (i - t - 1) * rewards[i]", "t + 1, {n}"),
             summing("gamma ** (i - t) * rewards[i]", "t + 1, {n}"),
             "rewards[t - 1] + gamma * following",
         )
     ),
-    ideas.DISCOUNT_NOT_COMPOUNDED.made_by(
+    returns.DISCOUNT_NOT_COMPOUNDED.made_by(
         *returning("rewards[t] + gamma * rewards[t + 1 :].sum()"),
     ),
     mistake(
@@ -121,7 +121,7 @@ RETURNS = [
         "then its own step's reward. Find the returns without dividing.",
         *returning(summing("gamma**i * rewards[i]") + " / np.float64(gamma) ** t"),
     ),
-    ideas.INTEGER_ARRAY.made_by(
+    updates.INTEGER_ARRAY.made_by(
         edit(BOTH, ("np.zeros(len(rewards))", "np.zeros(len(rewards), dtype=int)")),
         *returning(f"int({RECURSION})"),
         edit(mc_values, ("totals = np.zeros(n_states)", "totals = np.zeros(n_states, dtype=int)")),
@@ -131,7 +131,7 @@ RETURNS = [
 ]
 
 ESTIMATES = [
-    ideas.EVERY_VISIT.made_by(
+    episodes.EVERY_VISIT.made_by(
         edit(mc_values, (FIRST_VISIT, "True")),
         # Only the counts, or only the totals, take in the later visits.
         edit(mc_values, (COUNT, "counts[state] += [step.state for step in episode].count(state)")),
@@ -139,17 +139,11 @@ ESTIMATES = [
             mc_values, (TOTAL, "totals[state] += returns[[s[0] == state for s in episode]].sum()")
         ),
     ),
-    ideas.LAST_VISIT.made_by(edit(mc_values, (STEPS, f"reversed(list({STEPS}))"))),
-    mistake(
-        "first-visit-by-step",
-        "A return to a state counts as new unless the whole step is the same. A visit is a "
-        "matter of the state alone, whatever the reward and the next state.",
-        edit(mc_values, (FIRST_VISIT, "step not in episode[:t]")),
+    episodes.LAST_VISIT.made_by(edit(mc_values, (STEPS, f"reversed(list({STEPS}))"))),
+    episodes.VISIT_TOLD_BY_WHOLE_STEP.made_by(
+        edit(mc_values, (FIRST_VISIT, "step not in episode[:t]"))
     ),
-    mistake(
-        "revisit-rewards-dropped",
-        "Steps from a state that was seen before are dropped altogether. They start no return of "
-        "their own, but their rewards still belong to the returns of earlier steps.",
+    episodes.REPEAT_REWARDS_DROPPED.made_by(
         edit(
             mc_values,
             (
@@ -160,7 +154,7 @@ ESTIMATES = [
             ),
         ),
     ),
-    ideas.HISTORY_NOT_CLEARED.made_by(
+    episodes.HISTORY_NOT_CLEARED.made_by(
         edit(mc_values, ("seen = set()", "pass"), first="seen = set()"),
         # The running return is carried from the start of one episode into the end of the next.
         edit(
@@ -179,10 +173,10 @@ seen = set()""",
             first="past = []",
         ),
     ),
-    ideas.ONLY_FIRST_STATE.made_by(edit(mc_values, (FIRST_VISIT, "t == 0"))),
-    td_loop.ONLY_LAST_STEP.made_by(edit(mc_values, (FIRST_VISIT, "t == len(episode) - 1"))),
-    ideas.LAST_STEP_SKIPPED.made_by(edit(mc_values, (STEPS, "enumerate(episode[:-1])"))),
-    ideas.STATE_ENTERED.made_by(
+    episodes.ONLY_FIRST_STATE.made_by(edit(mc_values, (FIRST_VISIT, "t == 0"))),
+    episodes.ONLY_LAST_STEP.made_by(edit(mc_values, (FIRST_VISIT, "t == len(episode) - 1"))),
+    episodes.LAST_STEP_SKIPPED.made_by(edit(mc_values, (STEPS, "enumerate(episode[:-1])"))),
+    episodes.STATE_ENTERED.made_by(
         edit(mc_values, ("state = step.state", "state = step.next_state")),
         edit(
             mc_values,
@@ -195,13 +189,8 @@ seen = set()""",
             (COUNT, "counts[step.next_state] += 1"),
         ),
     ),
-    ideas.SUM_FOR_MEAN.made_by(edit(mc_values, (DIVISOR, "1"))),
-    mistake(
-        "counts-start-at-one",
-        "Each total is divided by one more than its number of returns. That avoids dividing by "
-        "0, but pulls every mean towards 0. Treat the states that have no returns separately.",
-        edit(mc_values, (DIVISOR, "(counts + 1)")),
-    ),
+    models.SUM_FOR_MEAN.made_by(edit(mc_values, (DIVISOR, "1"))),
+    models.COUNTS_START_AT_ONE.made_by(edit(mc_values, (DIVISOR, "(counts + 1)"))),
     mistake(
         "divided-by-all-episodes",
         "The totals are divided by a count that is the same for all states. A state's mean is "
@@ -210,7 +199,7 @@ seen = set()""",
         edit(mc_values, (DIVISOR, "counts.sum()")),
         *incremental("old + (new - old) / number", "old + (new - old) / len(episodes)"),
     ),
-    ideas.ZERO_COUNT.made_by(edit(mc_values, (DIVISOR, "counts"))),
+    models.ZERO_COUNT.made_by(edit(mc_values, (DIVISOR, "counts"))),
     mistake(
         "returns-not-averaged",
         "Later episodes replace or outweigh earlier ones. In a mean, all of a state's returns "
@@ -220,13 +209,10 @@ seen = set()""",
         *incremental("new", "old + (new - old) / min(n, 2)"),
         *incremental(*(f"old + {size} * (new - old)" for size in (0.1, 0.5))),
     ),
-    ideas.ERROR_REVERSED.made_by(*incremental("old + (old - new) / n")),
-    ideas.OLD_VALUE_NOT_SCALED.made_by(*incremental("old + new / n")),
-    td_loop.STOPS_EARLY.made_by(edit(mc_values, (EPISODES, "for episode in episodes[:1]:"))),
-    mistake(
-        "one-list-for-all-states",
-        "All states share one record of returns. Multiplying a list that holds a list repeats "
-        "the same inner list, so each state needs one made for it.",
-        edit(mc_values, (TOTAL, "totals += returns[t]"), (COUNT, "counts += 1")),
+    updates.ERROR_REVERSED.made_by(*incremental("old + (old - new) / n")),
+    updates.OLD_VALUE_NOT_SCALED.made_by(*incremental("old + new / n")),
+    episodes.STOPS_EARLY.made_by(edit(mc_values, (EPISODES, "for episode in episodes[:1]:"))),
+    models.ROWS_SHARED.made_by(
+        edit(mc_values, (TOTAL, "totals += returns[t]"), (COUNT, "counts += 1"))
     ),
 ]

@@ -1,18 +1,9 @@
 """Known mistakes in k-step returns, wherever those are used."""
 
 from grader.authoring import edit, mistake
-from reference.estimators import (
-    k_step_return,
-    k_step_td,
-    lambda_return,
-    lambda_return_td,
-)
-from reference.mistakes import ideas
-from reference.mistakes.td_lines import (
-    Replacement,
-    before,
-)
-from reference.mistakes.td_loop import USUAL_GAMMAS
+from reference.estimators import k_step_return, k_step_td, lambda_return, lambda_return_td
+from reference.mistakes.ideas import parameters, returns, targets
+from reference.mistakes.td_lines import Replacement, before
 
 WITH_K = (k_step_return, k_step_td)
 BLENDING = (lambda_return, lambda_return_td)
@@ -41,13 +32,13 @@ LAST_ESTIMATE_DROPPED = mistake(
 )
 
 MISTAKES = [
-    ideas.NO_DISCOUNT.made_by(
+    parameters.NO_DISCOUNT.made_by(
         edit(RETURNS, first="gamma = 1.0"), edit(ALL_RETURNS, reward_discount("1"))
     ),
-    ideas.GAMMA_HARD_CODED.made_by(
-        *(edit(RETURNS, first=f"gamma = {gamma}") for gamma in USUAL_GAMMAS)
+    parameters.GAMMA_HARD_CODED.made_by(
+        *(edit(RETURNS, first=f"gamma = {gamma}") for gamma in parameters.USUAL_GAMMAS)
     ),
-    ideas.REWARD_DISCOUNTED.made_by(
+    targets.REWARD_DISCOUNTED.made_by(
         edit(ALL_RETURNS, reward_discount("gamma ** (i + 1)")),
         edit(
             ALL_RETURNS, reward_discount("gamma ** (i + 1)"), estimate_discount("gamma ** (m + 1)")
@@ -55,15 +46,15 @@ MISTAKES = [
         edit(ALL_RETURNS, reward_discount("gamma")),
         edit(ALL_RETURNS, reward_discount("gamma**m")),
     ),
-    ideas.DISCOUNT_NOT_COMPOUNDED.made_by(
+    returns.DISCOUNT_NOT_COMPOUNDED.made_by(
         edit(ALL_RETURNS, reward_discount("gamma ** min(i, 1)"), estimate_discount("gamma")),
         edit(ALL_RETURNS, reward_discount("gamma ** min(i, 1)")),
         edit(ALL_RETURNS, reward_discount("1"), estimate_discount("gamma")),
         edit(ALL_RETURNS, reward_discount("gamma ** (i - 1)")),
         edit(ALL_RETURNS, reward_discount("gamma * i"), estimate_discount("gamma * m")),
     ),
-    ideas.DISCOUNT_BACKWARDS.made_by(edit(ALL_RETURNS, reward_discount("gamma ** (m - 1 - i)"))),
-    ideas.BOOTSTRAP_DISCOUNT.made_by(
+    returns.DISCOUNT_BACKWARDS.made_by(edit(ALL_RETURNS, reward_discount("gamma ** (m - 1 - i)"))),
+    returns.BOOTSTRAP_DISCOUNT.made_by(
         *(
             edit(ALL_RETURNS, estimate_discount(discount))
             for discount in (
@@ -76,7 +67,7 @@ MISTAKES = [
         ),
         edit(k_step_return, estimate_discount("gamma**k")),
     ),
-    ideas.BOOTSTRAP_EARLY.made_by(
+    returns.BOOTSTRAP_EARLY.made_by(
         *(
             edit(ALL_RETURNS, estimate_is(estimate))
             for estimate in (
@@ -90,7 +81,7 @@ MISTAKES = [
         edit(RETURNS, estimate_is("next_values[m] if m < len(rewards) else 0")),
         edit(RETURNS, estimate_is("next_values[-1]")),
     ),
-    ideas.NO_BOOTSTRAP.made_by(
+    returns.NO_BOOTSTRAP.made_by(
         edit(ALL_RETURNS, estimate_is("0")),
     ),
     LAST_ESTIMATE_DROPPED.made_by(
@@ -106,7 +97,7 @@ MISTAKES = [
             ("gamma**m * next_values[m - 1]", "gamma ** np.arange(1, m + 1) @ next_values[:m]"),
         ),
     ),
-    ideas.K_OFF_BY_ONE.made_by(
+    returns.K_OFF_BY_ONE.made_by(
         *(
             edit(WITH_K, (LENGTH, f"m = min({length})"))
             for length in (
@@ -138,7 +129,7 @@ MISTAKES = [
         edit(BLENDING, ("next_values, k, gamma", "next_values, k - 1, gamma")),
         edit(BLENDING, ("next_values, k, gamma", "next_values, k + 1, gamma")),
     ),
-    ideas.REWARD_OFF_BY_ONE.made_by(
+    returns.REWARD_OFF_BY_ONE.made_by(
         edit(ALL_RETURNS, ("rewards[i]", "[*rewards, 0][i + 1]")),
         edit(ALL_RETURNS, ("rewards[i]", "rewards[i - 1]")),
         edit(ALL_RETURNS, ("range(m)", "range(1, m)")),
@@ -156,7 +147,7 @@ MISTAKES = [
         "that there are.",
         edit(WITH_K, (LENGTH, "m = k")),
     ),
-    ideas.K_IGNORED.made_by(
+    returns.K_IGNORED.made_by(
         *(edit(WITH_K, (LENGTH, f"m = {length}")) for length in ("1", "len(rewards)")),
         *(edit(WITH_K, first=f"k = {k}") for k in (2, 3, 4)),
         edit(WITH_K, ("range(m)", "range(len(rewards))")),

@@ -1,11 +1,8 @@
 """Known mistakes in finding the values of the maximum-likelihood model."""
 
 from grader.authoring import edit, mistake
-from reference.mistakes import ideas
-from reference.mistakes import td_loop as loop
-from reference.mistakes.td_lines import (
-    Replacement,
-)
+from reference.mistakes.ideas import models, parameters, targets
+from reference.mistakes.td_lines import Replacement
 from reference.prediction import ml_values
 
 SOLVE = "return np.linalg.solve(identity - gamma * transitions, rewards)"
@@ -49,18 +46,14 @@ MISTAKES = [
         edit(ml_values, monte_carlo("states.index(state) == t")),
         edit(ml_values, monte_carlo("True")),
     ),
-    ideas.NO_DISCOUNT.made_by(edit(ml_values, first="gamma = 1.0")),
-    ideas.GAMMA_HARD_CODED.made_by(
-        *(edit(ml_values, first=f"gamma = {gamma}") for gamma in loop.USUAL_GAMMAS)
+    parameters.NO_DISCOUNT.made_by(edit(ml_values, first="gamma = 1.0")),
+    parameters.GAMMA_HARD_CODED.made_by(
+        *(edit(ml_values, first=f"gamma = {gamma}") for gamma in parameters.USUAL_GAMMAS)
     ),
-    ideas.REWARD_DISCOUNTED.made_by(
+    targets.REWARD_DISCOUNTED.made_by(
         edit(ml_values, ("transitions, rewards)", "transitions, gamma * rewards)"))
     ),
-    mistake(
-        "equation-rearranged-wrongly",
-        "The linear system is not the docstring's equation. Bring all the terms with v to one "
-        "side, minding signs and where γ stands, and solve what is left: multiplying or dividing "
-        "entry by entry does not solve it.",
+    models.BELLMAN_EQUATION_MISSTATED.made_by(
         *(
             edit(ml_values, (SOLVE, f"return {formula}"))
             for formula in (
@@ -74,7 +67,7 @@ MISTAKES = [
             )
         ),
     ),
-    ideas.FEW_SWEEPS.made_by(
+    models.FEW_SWEEPS.made_by(
         edit(ml_values, (SOLVE, "return rewards + gamma * transitions @ rewards")),
         *(
             edit(ml_values, form)
@@ -89,11 +82,6 @@ MISTAKES = [
                 ),
             )
         ),
-    ),
-    mistake(
-        "falling-values-ignored",
-        "The sweeps stop while values are still moving. The test needs the size of the largest "
-        "change, whether up or down: values can fall as well as rise.",
         *(
             edit(ml_values, sweeps("999", in_place, "moved.max()", 1e-6))
             for in_place in (False, True)

@@ -3,8 +3,8 @@
 from itertools import product
 
 from grader.authoring import edit, mistake
-from reference.mistakes import ideas, td_loop
-from reference.mistakes.bellman_edits import (
+from reference.mistakes.ideas import models, parameters, targets, updates
+from reference.mistakes.planning_lines import (
     ALL,
     BACKED_UP,
     BACKUP,
@@ -38,11 +38,11 @@ NO_PROBABILITIES = (
 )
 
 DISCOUNT = [
-    ideas.NO_DISCOUNT.made_by(edit(ALL, first="gamma = 1.0")),
-    ideas.GAMMA_HARD_CODED.made_by(
-        *(edit(ALL, first=f"gamma = {gamma}") for gamma in td_loop.USUAL_GAMMAS)
+    parameters.NO_DISCOUNT.made_by(edit(ALL, first="gamma = 1.0")),
+    parameters.GAMMA_HARD_CODED.made_by(
+        *(edit(ALL, first=f"gamma = {gamma}") for gamma in parameters.USUAL_GAMMAS)
     ),
-    ideas.REWARD_DISCOUNTED.made_by(
+    targets.REWARD_DISCOUNTED.made_by(
         edit(ALL, first="rewards = gamma * rewards"),
         edit(ALL, first="rewards, gamma = gamma * rewards, 1.0"),
     ),
@@ -55,7 +55,7 @@ DISCOUNT = [
 ]
 
 OUTCOMES = [
-    ideas.TRANSPOSED.made_by(
+    models.TRANSPOSED.made_by(
         *reading("transitions = transitions.swapaxes(0, -1)"),
         edit(policy_values, ("(policy_transitions,", "(policy_transitions.T,")),
     ),
@@ -71,7 +71,7 @@ OUTCOMES = [
         ),
         edit(policy_values, first="policy = policy.T"),
     ),
-    ideas.LIKELIEST_OUTCOME.made_by(
+    models.LIKELIEST_OUTCOME.made_by(
         *reading(f"transitions = {ONE_HOT} * transitions.sum(axis=-1, keepdims=True)"),
         *reading(f"transitions = {ONE_HOT} * transitions"),
         # With no test for a terminal state, its row of zeros points at state 0.
@@ -91,10 +91,7 @@ OUTCOMES = [
         "reaching it.",
         *(form for alike in NO_PROBABILITIES for form in reading(f"transitions = {alike}")),
     ),
-    mistake(
-        "weighted-sum-averaged",
-        "A weighted sum is divided by the number of its terms. The probabilities add up to 1, so "
-        "the sum is an average already.",
+    models.WEIGHTED_SUM_AVERAGED.made_by(
         *reading("transitions = transitions / len(rewards)"),
         edit(policy_values, first="policy = policy / policy.shape[1]"),
     ),
@@ -105,10 +102,7 @@ OUTCOMES = [
         *backing_up((EXPECTATION, "(transitions * values).max(axis=2)")),
         edit(mrp_values, swept(400, "r + gamma * (p * v).max()")),
     ),
-    mistake(
-        "value-of-state-left",
-        "The look-ahead uses the value of the state that is being left. It needs the values of "
-        "the states that the step may lead to.",
+    targets.TARGET_FROM_OLD_STATE.made_by(
         *backing_up((EXPECTATION, "transitions.sum(axis=2) * values[:, None]")),
         edit(SOLVED, swept(400, "r + gamma * p.sum() * v[s]")),
     ),
@@ -128,25 +122,15 @@ OUTCOMES = [
         *backing_up((EXPECTATION, f"({EXPECTATION}).cumsum(axis=1)")),
         edit(q_from_values, (EXPECTATION, f"({EXPECTATION}).cumsum().reshape(rewards.shape)")),
     ),
-    td_loop.LAST_STATE_TERMINAL.made_by(
+    models.LAST_STATE_TERMINAL.made_by(
         edit(ALL, first="transitions[-1] = rewards[-1] = 0"),
         edit(q_from_values, first="values[-1] = 0"),
     ),
 ]
 
 REWARDS = [
-    mistake(
-        "future-left-out",
-        "Only the immediate reward counts here. A value also holds the discounted value of "
-        "wherever the step leads. If you sweep from zeros, see whether you stop after one sweep.",
-        edit(ALL, first="gamma = 0.0"),
-    ),
-    mistake(
-        "future-only",
-        "The immediate reward is missing. A value is the reward for this step, together with the "
-        "discounted value of wherever it leads.",
-        edit(ALL, first="rewards = 0 * rewards"),
-    ),
+    targets.NO_LOOK_AHEAD.made_by(edit(ALL, first="gamma = 0.0")),
+    targets.REWARD_LEFT_OUT.made_by(edit(ALL, first="rewards = 0 * rewards")),
     mistake(
         "reward-once-for-each-outcome",
         "The reward is added once for every next state. It is paid only once, wherever the step "
@@ -205,8 +189,8 @@ POLICY = [
 ]
 
 BEST_ACTION = [
-    ideas.MIN_FOR_MAX.made_by(iterating((BEST, "q.min(axis=1)"))),
-    ideas.BEST_STARTS_AT_ZERO.made_by(iterating((BEST, f"np.maximum({BEST}, 0)"))),
+    targets.MIN_FOR_MAX.made_by(iterating((BEST, "q.min(axis=1)"))),
+    targets.BEST_STARTS_AT_ZERO.made_by(iterating((BEST, f"np.maximum({BEST}, 0)"))),
     mistake(
         "mean-for-max",
         "The next state's actions are averaged, or added up. Optimal values assume that the best "
@@ -214,22 +198,16 @@ BEST_ACTION = [
         iterating((BEST, "q.mean(axis=1)")),
         iterating((BEST, "q.sum(axis=1)")),
     ),
-    mistake(
-        "max-over-wrong-entries",
-        "The best is sought among the wrong entries. Each next state has its own best action, "
-        "which is chosen after arriving there, from all the actions of that state.",
+    targets.BEST_OVER_WRONG_ENTRIES.made_by(
         iterating((BEST, "np.full(len(q), q.max())")),
         iterating((BEST, "q.max(axis=0)")),
         iterating((NEW_Q, "rewards + gamma * (transitions @ q).max(axis=2)")),
         iterating((NEW_Q, "rewards + gamma * np.einsum('sat,ta->sa', transitions, q)")),
     ),
-    mistake(
-        "action-number-for-value",
-        "The number of the best action is used as if it were its value. The look-ahead needs what "
-        "that action is worth.",
+    targets.ARGMAX_FOR_MAX.made_by(
         iterating((BEST, "q.argmax(axis=1)")),
     ),
-    ideas.V_FOR_Q.made_by(
+    targets.V_FOR_Q.made_by(
         edit(BACKED_UP, ("return q", f"return {BEST}")),
         edit(q_from_values, ("return q", "return q.mean(axis=1)")),
         edit(q_from_values, ("return q", "return q.sum(axis=1)")),
@@ -237,10 +215,7 @@ BEST_ACTION = [
 ]
 
 SOLVING = [
-    mistake(
-        "bellman-equation-misstated",
-        "What is solved is not the docstring's equation. Mind the signs and where γ stands. With "
-        "matrices, the part of 1 is played by the identity, and solving is not multiplying.",
+    models.BELLMAN_EQUATION_MISSTATED.made_by(
         edit(ALL, first="gamma = -gamma"),
         edit(SOLVED, first="rewards = -rewards"),
         edit(SOLVED, ("identity - gamma", "1 - gamma")),
@@ -249,7 +224,7 @@ SOLVING = [
         edit(SOLVED, ("identity - gamma * transitions", "gamma * (identity - transitions)")),
     ),
     # A check recognises three sweeps or more by itself, whatever their number.
-    ideas.FEW_SWEEPS.made_by(
+    models.FEW_SWEEPS.made_by(
         edit(SOLVED, swept(2)),
         *(edit(SOLVED, swept(count, in_place=True)) for count in (1, 2, 100)),
         *(swept_for_the_best(count, in_place=False) for count in (1, 2)),
@@ -274,7 +249,7 @@ while True:""",
             ),
         ),
     ),
-    ideas.INTEGER_ARRAY.made_by(
+    updates.INTEGER_ARRAY.made_by(
         edit(SOLVED, (SOLVE, f"{SOLVE}.astype(int)")),
         edit(SOLVED, swept(400, f"int({RIGHT_BACKUP})")),
         edit(SOLVED, swept(400, f"int({RIGHT_BACKUP})", in_place=True)),

@@ -1,16 +1,10 @@
 """Known mistakes in the weights of a λ-return, and in blending returns by them."""
 
 from grader.authoring import edit, mistake
-from reference.estimators import (
-    lambda_return,
-    lambda_weights,
-)
-from reference.mistakes import ideas
-from reference.mistakes.returns import BLENDING, LAST_ESTIMATE_DROPPED, RETURNS
-from reference.mistakes.td_lines import (
-    Replacement,
-)
-from reference.mistakes.td_loop import LAMBDA_INVERTED, USUAL_LAMBDAS
+from reference.estimators import lambda_return, lambda_weights
+from reference.mistakes.estimators_returns import BLENDING, LAST_ESTIMATE_DROPPED, RETURNS
+from reference.mistakes.ideas import models, parameters, returns, updates
+from reference.mistakes.td_lines import Replacement
 
 WEIGHING = (lambda_weights, *BLENDING)
 
@@ -81,7 +75,7 @@ MISTAKES = [
             )
         ),
     ),
-    LAMBDA_INVERTED.made_by(
+    parameters.LAMBDA_INVERTED.made_by(
         edit(WEIGHING, first="lam = 1 - lam"),
         edit(WEIGHING, weight_is("lam * (1 - lam) ** (k - 1)")),
     ),
@@ -91,7 +85,7 @@ MISTAKES = [
         "the longest comes last.",
         edit(WEIGHING, (WEIGHTS_RETURNED, "return weights[::-1]")),
     ),
-    ideas.DISCOUNT_BACKWARDS.made_by(edit(lambda_return, recursion(RECURSION, order=1))),
+    returns.DISCOUNT_BACKWARDS.made_by(edit(lambda_return, recursion(RECURSION, order=1))),
     mistake(
         "returns-weighted-equally",
         "All the returns count alike, whatever λ is. Each has a weight of its own, and λ sets how "
@@ -99,12 +93,7 @@ MISTAKES = [
         edit(WEIGHING, (WEIGHTS_RETURNED, "return np.full(n, 1 / n)")),
         edit(BLENDING, (WEIGHTS_RETURNED, "return np.ones(n)")),
     ),
-    mistake(
-        "blend-averaged-again",
-        "The weighted sum is divided by the number of returns. The weights add up to 1, so that "
-        "sum is an average already.",
-        edit(BLENDING, ("@ returns", "@ returns / n")),
-    ),
+    models.WEIGHTED_SUM_AVERAGED.made_by(edit(BLENDING, ("@ returns", "@ returns / n"))),
     mistake(
         "blend-of-wrong-things",
         "The weights are applied to single rewards or single steps. Each belongs to a whole "
@@ -112,14 +101,14 @@ MISTAKES = [
         edit(BLENDING, ("@ returns", "@ rewards")),
         edit(BLENDING, ("@ returns", "@ (rewards + gamma * next_values)")),
     ),
-    ideas.INTEGER_ARRAY.made_by(edit(lambda_weights, (WEIGHTS_RETURNED, "return weights // 1"))),
-    ideas.BOOTSTRAP_DISCOUNT.made_by(
+    updates.INTEGER_ARRAY.made_by(edit(lambda_weights, (WEIGHTS_RETURNED, "return weights // 1"))),
+    returns.BOOTSTRAP_DISCOUNT.made_by(
         edit(lambda_return, recursion("r + (1 - lam) * v + gamma * lam * later"))
     ),
-    ideas.DISCOUNT_NOT_COMPOUNDED.made_by(
+    returns.DISCOUNT_NOT_COMPOUNDED.made_by(
         edit(lambda_return, recursion("r + gamma * (1 - lam) * v + lam * later"))
     ),
-    ideas.BOOTSTRAP_EARLY.made_by(
+    returns.BOOTSTRAP_EARLY.made_by(
         edit(
             lambda_return,
             recursion(RECURSION),
@@ -127,11 +116,11 @@ MISTAKES = [
         ),
     ),
     LAST_ESTIMATE_DROPPED.made_by(edit(lambda_return, recursion(RECURSION, start="0"))),
-    ideas.LAMBDA_HARD_CODED.made_by(
-        *(edit(WEIGHING, first=f"lam = {lam}") for lam in USUAL_LAMBDAS),
+    parameters.LAMBDA_HARD_CODED.made_by(
+        *(edit(WEIGHING, first=f"lam = {lam}") for lam in parameters.USUAL_LAMBDAS),
         *(edit(BLENDING, first=f"lam = {lam}") for lam in (0.0, 1.0)),
     ),
-    ideas.PARAMETERS_MIXED_UP.made_by(
+    parameters.PARAMETERS_MIXED_UP.made_by(
         edit(BLENDING, first="gamma, lam = lam, gamma"),
         edit(BLENDING, first="lam = gamma"),
         edit(BLENDING, first="gamma = lam"),
