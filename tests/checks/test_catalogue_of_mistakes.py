@@ -1,0 +1,35 @@
+"""The catalogue of mistakes as a whole. `grader validate` tries each mistake by itself."""
+
+import subprocess
+import sys
+from collections import defaultdict
+
+import pytest
+from commands import ROOT
+
+from grader.course.layout import find_course
+from grader.grading.diagnosis import WRONG_SIGNATURE
+from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE
+
+ASSIGNMENTS = list(find_course(ROOT).functions)
+
+
+def test_one_id_has_one_hint_across_the_course(practice_key):
+    diagnoses = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
+    diagnoses |= {m.diagnoses[0] for exercise in practice_key.values() for m in exercise.mistakes}
+    hints, ids = defaultdict(list), defaultdict(list)
+    for diagnosis in diagnoses:
+        hints[diagnosis.id].append(diagnosis.hint)
+        ids[diagnosis.hint].append(diagnosis.id)
+    assert {id: several for id, several in hints.items() if len(several) > 1} == {}
+    assert [several for several in ids.values() if len(several) > 1] == []
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_grading_one_assignment_loads_nothing_of_another(assignment):
+    imports = f"import sys, reference.checks.{assignment}, reference.mistakes.{assignment}"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", f"{imports}; print(*sys.modules)"], cwd=ROOT, text=True
+    ).split()
+    owners = {name.rpartition(".")[2].split("_")[0] for name in loaded if "reference." in name}
+    assert owners & set(ASSIGNMENTS) == {assignment}
