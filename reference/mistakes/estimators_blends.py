@@ -37,10 +37,17 @@ MISTAKES = [
         "The last weight is not what the others leave over. It stands for all the longer returns "
         "as well, so it has no factor 1 − λ, and it brings the total to exactly 1.",
         edit(WEIGHING, LAST_LIKE_OTHERS),
+        edit(WEIGHING, last_weight_is("weights[-1] if lam < 1 else 1")),
         *(
             edit(WEIGHING, last_weight_is(weight))
-            for weight in ("lam**n", "lam ** (n - 2)", "weights[-1] + lam ** (n - 1)", "0")
+            for weight in ("lam**n", "lam ** (n - 2)", "weights[-1] + lam ** (n - 1)")
         ),
+    ),
+    mistake(
+        "longest-return-left-out",
+        "The longest return gets no weight at all. The blend holds the 1-step to the n-step "
+        "return, both included: check where your range stops.",
+        edit(WEIGHING, last_weight_is("0")),
     ),
     mistake(
         "weights-lack-one-minus-lambda",
@@ -57,6 +64,15 @@ MISTAKES = [
         *(
             edit(WEIGHING, form, (WEIGHTS_RETURNED, "return weights / weights.sum()"))
             for form in (LAST_LIKE_OTHERS, weight_is("lam ** (k - 1)"))
+        ),
+        # At λ = 1 their sum is 0, which people notice and work around.
+        *(
+            edit(
+                WEIGHING,
+                LAST_LIKE_OTHERS,
+                (WEIGHTS_RETURNED, f"return weights / weights.sum() if lam < 1 else {otherwise}"),
+            )
+            for otherwise in ("np.eye(n)[-1]", "weights")
         ),
     ),
     mistake(

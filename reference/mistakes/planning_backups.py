@@ -238,15 +238,16 @@ SOLVING = [
             )
         ),
         iterating((CHANGE, "(new_q - q).max()")),
-        edit(
-            value_iteration,
-            (
-                "while True:",
-                """for s, a in np.ndindex(q.shape):
-    q[s, a] = rewards[s, a] + gamma * transitions[s, a] @ q.max(axis=1)
-return q
-while True:""",
-            ),
+        # With no copy of the old values, the first sweep in place seems to change nothing.
+        *(
+            edit(
+                value_iteration,
+                first=f"""q = np.zeros(rewards.shape)
+for at in np.ndindex({entries}):
+    q[at] = rewards[at] + gamma * transitions[at] @ {BEST}
+return q""",
+            )
+            for entries in ("q.shape", "len(q)")
         ),
     ),
     updates.INTEGER_ARRAY.made_by(

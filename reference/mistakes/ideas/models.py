@@ -44,9 +44,9 @@ BELLMAN_EQUATION_MISSTATED = mistake(
 )
 FEW_SWEEPS = mistake(
     "too-few-sweeps",
-    "The sweeps stop before the values settle. How many it takes depends on the problem, so go on "
-    "until the largest change in any state, whether up or down, is as small as the docstring "
-    "asks.",
+    "The sweeps stop before the values settle. No fixed number is enough: go on until the largest "
+    "change in any state is as small as the docstring asks. Measure it by its size, since values "
+    "can fall too, and against a real copy of the old values, not a second name for them.",
 )
 LAST_STATE_TERMINAL = mistake(
     "last-state-taken-as-terminal",

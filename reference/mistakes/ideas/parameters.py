@@ -36,8 +36,8 @@ PARAMETERS_MIXED_UP = mistake(
 )
 SCHEDULE_OFF_BY_ONE = mistake(
     "schedule-off-by-one",
-    "The schedule is read one place off. The first step size is number 1, while Python counts "
-    "from 0.",
+    "The step sizes are one place off. The first update uses step size number 1, and the second "
+    "number 2. Check where your count starts, and whether it goes up before or after it is used.",
 )
 SCHEDULE_STUCK = mistake(
     "schedule-stuck",
