@@ -95,8 +95,10 @@ class Comparison:
                 _faster(work, name, theirs, mine, goals.get(name))
 
     def help(self) -> None:
-        commands = {"ours": [GRADER, "--help"], "bare": [sys.executable, "-c", "import click"]}
-        tasks = {name: partial(run, command) for name, command in commands.items()}
+        tasks = {
+            "ours": partial(run, [GRADER, "--help"]),
+            "bare": partial(run, [sys.executable, "-c", "import click"]),
+        }
         times = medians(tasks, self._options.repeats)
         _at_most("`grader --help`", '`python -c "import click"`', times["bare"], times["ours"], 1.5)
 

@@ -113,7 +113,7 @@ def kernel(bench: Bench) -> Rows:
         return time.perf_counter() - start, str(cell.outputs)
 
     times = []
-    with client.setup_kernel():
+    with client.setup_kernel(stderr=subprocess.DEVNULL):
         for number in range(1 + bench.options.repeats):
             execute(f"{bench.student().files['prediction.py']}# run {number}")
             took, shown = execute("import grader\ngrader.check(td_lambda)")

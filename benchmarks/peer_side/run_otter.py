@@ -4,7 +4,7 @@ import json
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from otter.api import grade_submission
+from otter.api import grade_submission  # type: ignore[import-not-found]
 
 
 def scores(file: str) -> dict[str, float]:
