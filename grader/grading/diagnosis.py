@@ -1,6 +1,6 @@
 """Naming a mistake by behaviour. A wrong name is worse than none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, groupby
 
@@ -20,7 +20,16 @@ WRONG_SIGNATURE = Diagnosis(
 Rank = tuple[int, float]  # the failed cases that a mistake leaves unexplained, and its distance
 
 
-def diagnose(exercise: ExerciseKey, verdicts: list[Verdict], *, pairs: bool) -> list[Diagnosis]:
+def diagnose(
+    exercise: ExerciseKey,
+    verdicts: list[Verdict],
+    on_practice: Callable[[], list[Diagnosis]] | None = None,
+) -> list[Diagnosis]:
+    """Under a secret key, `on_practice` gives the practice key's diagnosis, to settle a tie.
+
+    Only a secret key tries pairs of mistakes: a kit cannot list them, and `check` gives the same
+    feedback with and without one.
+    """
     found = list(_by_breach(exercise, verdicts))
     aspects: dict[str, list[Verdict]] = {}
     # Small failed cases come first, as they rule most mistakes out at the least cost.
@@ -31,10 +40,14 @@ def diagnose(exercise: ExerciseKey, verdicts: list[Verdict], *, pairs: bool) -> 
         v for g in aspects.values() if not g[0].failed for v in g if not v.case.method.dependent
     ]
     for group in [group for group in failed if not group[0].case.method.dependent] or failed:
-        named = _best(exercise.mistakes, group, sound, verdicts)
-        if named is None and pairs and group[0].case.method.exact:
-            named = _best(_pairs(exercise, group), group, sound, verdicts)
-        found += named or []
+        closest = _closest(exercise.mistakes, group, sound, verdicts)
+        if on_practice and closest and not _shared(closest):
+            # An unlucky seed can make two mistakes alike, which the validated key tells apart.
+            named = on_practice()
+            closest = [mistake for mistake in closest if mistake.diagnoses[0] in named]
+        elif on_practice and not closest and group[0].case.method.exact:
+            closest = _closest(_pairs(exercise, group), group, sound, verdicts)
+        found += _shared(closest)
     for verdict in verdicts:
         if verdict.fault and verdict.fault.diagnosis:
             found.append(verdict.fault.diagnosis)
@@ -58,15 +71,14 @@ def _by_breach(exercise: ExerciseKey, verdicts: list[Verdict]) -> Iterator[Diagn
         yield from _shared(suspects)
 
 
-def _best(
+def _closest(
     mistakes: Iterable[Variant],
     aspect: list[Verdict],
     sound: list[Verdict],
     everything: list[Verdict],
-) -> list[Diagnosis] | None:
-    """What the closest mistakes agree on, or None if none fits."""
+) -> list[Variant]:
     if not any(_can_be_explained(verdict) for verdict in aspect):
-        return None
+        return []
     fits = [(rank, mistake) for mistake in mistakes if (rank := _rank(mistake, aspect))]
     fits.sort(key=lambda fit: fit[0])
     for _, tied in groupby(fits, key=lambda fit: fit[0]):
@@ -76,8 +88,8 @@ def _best(
             differences = {mistake: _differences(mistake, everything) for mistake in closest}
             closest = [m for m in closest if differences[m] == min(differences.values())]
         if closest:
-            return _shared(closest)
-    return None
+            return closest
+    return []
 
 
 def _rank(mistake: Variant, aspect: list[Verdict]) -> Rank | None:

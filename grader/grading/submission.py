@@ -13,7 +13,7 @@ from grader.grading.programs import Programs
 from grader.grading.verdicts import Bench, judge
 from grader.key.keys import Keys
 from grader.key.model import ExerciseKey
-from grader.results import AssignmentResult, ExerciseResult, Provenance, Result
+from grader.results import AssignmentResult, Diagnosis, ExerciseResult, Provenance, Result
 from grader.running.runner import Runner
 from grader.version import __version__
 from grader.work import Work, digest
@@ -101,9 +101,12 @@ class Grader:
         verdicts = scoring.alone(exercise, list(exercise.cases()))
         if not any(verdict.failed for verdict in verdicts):
             return uniform(exercise, "passed")
-        # A kit cannot list pairs, and `check` gives the same feedback with and without one.
-        diagnosis = diagnose(exercise, verdicts, pairs=self.keys.is_secret)
         shown = self.keys.practice(assignment)[exercise.name]
+
+        def on_practice() -> list[Diagnosis]:
+            return diagnose(shown, practice.alone(shown, list(shown.cases())))
+
+        diagnosis = diagnose(exercise, verdicts, on_practice if self.keys.is_secret else None)
         return explain(exercise, verdicts, shown, practice, diagnosis)
 
     def _fault(self, exercise: ExerciseKey, error: GraderError) -> ExerciseResult:

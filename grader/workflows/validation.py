@@ -10,7 +10,7 @@ from grader.course.layout import Course
 from grader.course.solution import Solution
 from grader.grading.diagnosis import WRONG_SIGNATURE, diagnose
 from grader.grading.submission import Grader
-from grader.grading.verdicts import judge
+from grader.grading.verdicts import Verdict, judge
 from grader.intake.files import read_path
 from grader.key.building import PRACTICE_SEED, Assignment
 from grader.key.keys import Keys, UncaughtMistakes
@@ -154,10 +154,16 @@ class _Validation:
     def _try_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
         """Judge and diagnose what the key already observed of it, which needs no process."""
         self._found.mistakes += 1
-        cases = list(exercise.cases())
+        keys = self._grader.keys
+
+        def on_practice() -> list[Diagnosis]:
+            practice = keys.practice(self._name)[exercise.name]
+            twin = practice.mistakes[exercise.mistakes.index(mistake)]
+            return diagnose(practice, _verdicts(practice, twin))
+
         with blaming_author(self._course):
-            verdicts = judge(exercise, cases, [case.outcome(mistake) for case in cases])
-            diagnosis = diagnose(exercise, verdicts, pairs=self._grader.keys.is_secret)
+            verdicts = _verdicts(exercise, mistake)
+            diagnosis = diagnose(exercise, verdicts, on_practice if keys.is_secret else None)
         self._assess(exercise, mistake, not any(v.failed for v in verdicts), diagnosis)
 
     def _hand_in_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
@@ -198,6 +204,11 @@ class _Validation:
                 f"{fixed:g} of the {exercise.points:g} points of {exercise.name} are for cases "
                 "that never change, so students can earn them by rote: draw more from `rng`"
             )
+
+
+def _verdicts(exercise: ExerciseKey, mistake: Variant) -> list[Verdict]:
+    cases = list(exercise.cases())
+    return judge(exercise, cases, [case.outcome(mistake) for case in cases])
 
 
 def _twins(exercise: ExerciseKey, mistake: Variant) -> Iterator[Variant]:

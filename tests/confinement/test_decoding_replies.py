@@ -64,5 +64,5 @@ def test_any_observation_can_be_judged_and_diagnosed(assignment, name, data):
     case = data.draw(st.sampled_from(list(exercise.cases())))
     seen = spoiled(case.outcome(exercise.reference).value, data)
     (verdict,) = judge(exercise, [case], [Outcome(seen)])
-    named = diagnose(exercise, [verdict], pairs=False)
+    named = diagnose(exercise, [verdict])
     assert verdict.failed or not named
