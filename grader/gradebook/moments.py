@@ -1,16 +1,18 @@
 """Dates and times as people type them and as Moodle prints them."""
 
+import json
 import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
+from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 END_OF_DAY = time(23, 59)
 _EXAMPLE = 'Write it like "2026-03-01 23:59".'
 _CLOCK = re.compile(r"(?<![\d.])(\d{1,2}) ?[:.h時时] ?(\d\d)(?![\d.]\d)")
 _LETTER = r"[^\W\d\u3000-\ud7ff]"  # of a script that puts spaces between words
-# Most worksheets are in one of these, and loading every language takes a second.
+# Most worksheets are in one of these, and trying every language is slow.
 _LIKELY_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "ja", "zh", "ko", "ru")
 
 
@@ -117,10 +119,8 @@ class WorksheetDates:
             return None
         found = self._in_known_language(text, clocks[-1])
         if found is None and not self._tried_all and re.search(r"[^\W\d]{3}", text):
-            from babel.localedata import locale_identifiers
-
             self._tried_all = True
-            self._languages += sorted(name for name in locale_identifiers() if len(name) == 2)
+            self._languages += sorted(_calendars())
             found = self._in_known_language(text, clocks[-1])
         if found is None:  # a spreadsheet may have respelled it
             try:
@@ -160,19 +160,23 @@ def _calendar(
     language: str,
 ) -> tuple[list[re.Pattern[str]], list[re.Pattern[str]], re.Pattern[str], re.Pattern[str]]:
     """Patterns for a language's months, weekdays, a.m. and p.m."""
-    from babel import Locale
 
     def any_of(*names: str) -> re.Pattern[str]:
         spellings = (unicodedata.normalize("NFKC", name).casefold() for name in names)
         either = "|".join(re.escape(name).replace(r"\ ", " ?") for name in spellings)
         return re.compile(rf"(?<!{_LETTER})({either})(?!{_LETTER})")
 
-    locale = Locale(language)
-    forms = [(use, width) for use in ("format", "stand-alone") for width in ("wide", "abbreviated")]
-    periods = locale.day_periods["format"]["abbreviated"]
+    months, weekdays, ([morning], [afternoon]) = _calendars()[language]
     return (
-        [any_of(*(locale.months[use][width][n] for use, width in forms)) for n in range(1, 13)],
-        [any_of(*(locale.days[use]["wide"][n] for use, _ in forms)) for n in range(7)],
-        any_of("am", "a. m.", periods.get("am", "am")),
-        any_of("pm", "p. m.", periods.get("pm", "pm")),
+        [any_of(*spellings) for spellings in months],
+        [any_of(*spellings) for spellings in weekdays],
+        any_of("am", "a. m.", morning),
+        any_of("pm", "p. m.", afternoon),
     )
+
+
+@cache
+def _calendars() -> dict[str, list[list[list[str]]]]:
+    """By language. A table of our own, since all of Babel would add 36 MB to the install."""
+    table = json.loads(Path(__file__).with_name("calendars.json").read_bytes())
+    return dict(table["languages"])

@@ -1,4 +1,4 @@
-"""What holds for any text. For a longer search, set EXAMPLES to a few thousand."""
+"""What holds for any text. For a longer search, set FUZZ_EXAMPLES to a few thousand."""
 
 import os
 import re
