@@ -15,8 +15,8 @@ import psutil
 import pytest
 from commands import GRADER, ROOT, batch, feedback, gradebook, write_files
 
-STUDENTS = int(os.environ.get("STUDENTS", "48"))
-KILLS = int(os.environ.get("KILLS", "5"))
+STUDENTS = int(os.environ.get("STUDENTS", "120"))
+KILLS = int(os.environ.get("KILLS", "10"))
 VICTIMS = ("main", "worker", "zygote", "child", "interrupt")
 
 
@@ -51,32 +51,41 @@ def is_alive(process):
     return False
 
 
-@pytest.mark.parametrize("number", range(KILLS))
-def test_a_kill_loses_nothing(folder, undisturbed, tmp_path, number):
-    victim = VICTIMS[number % len(VICTIMS)]
-    after = random.Random(number).randrange(1, STUDENTS * 2 // 3)
-    run = psutil.Popen(
-        [GRADER, "batch", folder, "--out", tmp_path, "-j", "2"], stdout=subprocess.DEVNULL
-    )
-    family, targets = [], []
-    while not targets:
-        assert run.poll() is None, "the run ended before it could be disturbed"
+def wait_until(condition):
+    deadline = time.monotonic() + 600
+    while not (found := condition()):
+        assert time.monotonic() < deadline
         time.sleep(0.005)
-        if len(list(tmp_path.glob("feedback/*.json"))) >= after:
-            family = generations(run)
-            targets = family[VICTIMS.index(victim) % 4]
-    with suppress(psutil.NoSuchProcess):
-        targets[0].send_signal(signal.SIGINT if victim == "interrupt" else signal.SIGKILL)
+    return found
 
-    assert run.wait(600) == {"main": -signal.SIGKILL, "interrupt": 130}.get(victim, 0)
-    everyone = [process for generation in family for process in generation]
-    for _ in range(3000):
-        if any(map(is_alive, everyone)):
-            time.sleep(0.01)
-    assert not any(map(is_alive, everyone))
-    stored = feedback(tmp_path)
-    assert len(stored) >= after
-    assert stored.items() <= undisturbed.items()
+
+def test_kills_lose_nothing(folder, undisturbed, tmp_path):
+    command = [GRADER, "batch", folder, "--out", tmp_path, "-j", "2"]
+    chance = random.Random(0)
+    run, everyone, kept = None, [], {}
+    # A run gets a little further between kills, so they stop well before the end of the class.
+    for number, after in enumerate(sorted(chance.sample(range(STUDENTS // 2), KILLS))):
+        victim = VICTIMS[number % len(VICTIMS)]
+        run = run or psutil.Popen(command, stdout=subprocess.DEVNULL)
+
+        def targets(run=run, victim=victim, after=after):
+            assert run.poll() is None, "the run ended before it could be disturbed"
+            family = generations(run)
+            everyone.extend(process for generation in family for process in generation)
+            is_time = len(list(tmp_path.glob("feedback/*.json"))) >= after
+            return is_time and family[3] and family[VICTIMS.index(victim) % 4]
+
+        with suppress(psutil.NoSuchProcess):
+            target = chance.choice(wait_until(targets))
+            target.send_signal(signal.SIGINT if victim == "interrupt" else signal.SIGKILL)
+        if victim in ("main", "interrupt"):
+            assert run.wait(600) == (130 if victim == "interrupt" else -signal.SIGKILL)
+            wait_until(lambda: not any(map(is_alive, everyone)))
+            everyone.clear()
+            stored = feedback(tmp_path)
+            assert kept.items() <= stored.items() <= undisturbed.items()
+            run, kept = None, stored
+
     assert batch(folder, tmp_path) == undisturbed
     assert gradebook(tmp_path) == gradebook(folder.parent / "undisturbed")
     assert not list(tmp_path.rglob("*.partial"))
