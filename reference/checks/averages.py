@@ -127,9 +127,9 @@ def lecture_episodes(rng: Rng) -> Cases:
 def own_return(rng: Rng) -> Cases:
     """Each state of an episode gets the discounted return from its own step on."""
     yield [episode_along(rng, 0, 1, 2, 3)], 4, 0.5
-    states = process(rng, 5)
-    for gamma in (0.0, between(rng, 0.6, 0.85)):
-        yield [states.straight(5)], states.n_states, gamma
+    for length, gamma in ((5, 0.0), (12, between(rng, 0.6, 0.85))):
+        states = process(rng, length)
+        yield [states.straight(length)], states.n_states, gamma
 
 
 @check(mc_values, points=2, method=BY_EPISODE)

@@ -129,7 +129,8 @@ def backup_discount(rng: Rng) -> Cases:
         yield *model.decision_process(), model.values(), gamma
     # Small values with many decimals, on which a rounded result is out of tolerance.
     model = corridor(rng, 12, 2)
-    yield model.transitions, model.rewards / 10, model.values() / 7, some_gamma(rng)
+    values = model.values() * rng.uniform(0.1, 0.2)
+    yield model.transitions, model.rewards / 10, values, some_gamma(rng)
 
 
 @check(value_iteration, points=3, method=Sweeping())

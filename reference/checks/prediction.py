@@ -145,7 +145,7 @@ def unpaid(*path: int) -> Episode:
 def branching_paths(rng: Rng) -> list[list[int]]:
     """Paths over 4 states, of which 3 is terminal. They fork unevenly after the first state."""
     start, common, rare = rng.permutation(3).tolist()
-    return [[start, rare, 3], *[[start, common, 3]] * int(rng.integers(2, 5)), [rare, common, 3]]
+    return [[start, rare, 3], *[[start, common, 3]] * int(rng.integers(4, 7)), [rare, common, 3]]
 
 
 def looping_episodes(rng: Rng) -> Iterator[tuple[list[Episode], int]]:

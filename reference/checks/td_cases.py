@@ -56,7 +56,8 @@ def step_sizes(rng: Rng) -> Iterator[Arguments]:
     yield episodes, process(rng, 2).values(), Decaying(first=0.4), 1.0
     large = scattered_process(rng, 3)
     twice = large.straight(3)
-    yield [twice, large.straight(1), list(twice)], large.values(), Decaying(0.5, 0.8), 1.0
+    episodes = [twice, large.straight(1), twice, *(large.straight(1) for _ in range(4))]
+    yield episodes, large.values(), Decaying(0.5, 0.8), 1.0
 
 
 def extreme_lambdas(rng: Rng) -> Iterator[Arguments]:
