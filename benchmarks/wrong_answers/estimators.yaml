@@ -65,7 +65,7 @@ lambda_weights:
   base: indexed
   edits:
     w[-1] = 1 - w[:-1].sum(): w = w / w.sum() if lam < 1 else np.eye(n)[-1]
-  accepted: []
+  accepted: [weights-rescaled]
 
 lambda_return:
 - kind: the last weight keeps its 1 − λ
@@ -93,7 +93,7 @@ lambda_return:
   base: from_handouts
   edits:
     range(1, n + 1): range(1, n)
-  accepted: [last-weight-not-remainder]
+  accepted: [longest-return-left-out]
 - kind: k counted from 0
   base: indexed
   edits:

@@ -118,7 +118,7 @@ q_from_values:
   base: from_handouts
   edits:
     values[t]: values[s]
-  accepted: [value-of-state-left]
+  accepted: [target-from-old-state]
 
 value_iteration:
 - kind: min for max
@@ -160,7 +160,7 @@ value_iteration:
   base: indexed
   edits:
     V.copy(): V
-  accepted: []
+  accepted: [too-few-sweeps]
 
 greedy_policy:
 - kind: an argmax that starts from 0

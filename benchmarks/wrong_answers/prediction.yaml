@@ -57,7 +57,7 @@ td_zero_online:
   edits:
     '        for state,': "        old = v[:]\n        for state,"
     v[next_state] - v[state]: old[next_state] - old[state]
-  accepted: [old-values-for-newest]
+  accepted: [target-from-stale-table]
 - kind: old value not scaled by 1 − α
   base: indexed
   edits:
