@@ -68,6 +68,15 @@ class TapeEnv(Env):
             self._played += 1
         return self.state, rewards[action], terminated, truncated, {}
 
+    def render(self) -> None:
+        """There is nothing to see."""
+
+    def __deepcopy__(self, _: Any = None) -> "TapeEnv":
+        """A learner that plays on a copy is judged all the same."""
+        return self
+
+    __copy__ = __deepcopy__
+
     def finish(self) -> None:
         """Check that the learner, having returned, played all that it should."""
         self._refuse_unfinished()

@@ -1,5 +1,6 @@
 """The process that runs a student's code, once it is confined."""
 
+import importlib
 import inspect
 import os
 import pickle
@@ -8,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from grader.confined.guard import Guard
@@ -32,7 +34,7 @@ from grader.confined.statements import Script
 from grader.confined.surroundings import Surroundings
 from grader.confined.wire import Wire
 from grader.methods.base import Breach, Method
-from grader.methods.plain import NotPlain, plain
+from grader.methods.plain import NotPlain, encodable, plain
 
 
 class Child:
@@ -52,6 +54,8 @@ class Child:
         """Answer one request."""
         self._wire.send(Ready(confinement))
         sys.meta_path[:] = [self]
+        public = sys.modules[self.rules.public_package]
+        vars(public).setdefault("__getattr__", self._public_module)
         request: Request = pickle.loads(self._wire.receive())
         self._guard.watch()
         if isinstance(request, ReadNotebook):
@@ -94,6 +98,12 @@ class Child:
         if self.rules.allows(module):
             self._ask_for(module)
 
+    def _public_module(self, name: str) -> ModuleType:
+        """`assignments.worlds` must not depend on whether it happens to be loaded already."""
+        if name not in self.rules.public_modules:
+            raise AttributeError(f"{self.rules.public_package} has no {name!r}")
+        return importlib.import_module(f"{self.rules.public_package}.{name}")
+
     def _ask_for(self, module: str) -> None:
         if module not in self._tried:
             self._wire.send(Needs(module))
@@ -110,16 +120,12 @@ class Child:
     def _run(self, request: RunTrials) -> None:
         program = request.program
         self._loader = loader = Loader(program, self)
-        # Seeding takes longer than many calls do.
-        uses_chance = any(
-            word in cell.text
-            for cells in program.files.values()
-            for cell in cells
-            for word in ("rand", "secrets", "gymnasium", "worlds", "import *")
-        )
-        self._surroundings.reseed(0)
-        loader.prepare(trial.exercise for trial in request.trials)
+        # Seeding takes longer than many calls do. It only makes a failing case repeat by itself.
+        uses_chance = any("rand" in cell.text for cells in program.files.values() for cell in cells)
         for trial in request.trials:
+            self._surroundings.reseed(0)
+            loader.unload()
+            loader.prepare([trial.exercise])
             for count, (method, case) in enumerate(trial.calls, start=1):
                 if uses_chance:
                     self._surroundings.reseed(zlib.crc32(case))
@@ -128,8 +134,8 @@ class Child:
                 if request.detailed:
                     suspicion = loader.suspicion(trial.exercise)
                     if suspicion and suspicion != outcome.failure:
-                        outcome.remark = suspicion.message
-                    outcome.output = _encodable(self._surroundings.printed)
+                        outcome.remark = encodable(suspicion.message)
+                    outcome.output = encodable(self._surroundings.printed)
                 self._wire.send(outcome, flush=request.careful or count == len(trial.calls))
 
     def _call(self, loader: Loader, trial: Trial, method: Method, case: tuple[Any, ...]) -> Outcome:
@@ -148,7 +154,7 @@ class Child:
             failure = misfit or refused or loader.failure(error)
         if failure := self._guard.attempt or failure:
             texts = (failure.message, failure.tag, failure.traceback)
-            return Outcome(failure=Failure(failure.kind, *map(_encodable, texts)))
+            return Outcome(failure=Failure(failure.kind, *map(encodable, texts)))
         return Outcome(value)
 
 
@@ -170,7 +176,3 @@ def _misfit(function: Callable[..., Any], trial: Trial) -> Failure | None:
     except ValueError:  # a built-in may have no signature
         pass
     return None
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -39,6 +39,9 @@ class Inert:
     def __exit__(self, *_: Any) -> None:
         pass
 
+    def __index__(self) -> int:
+        return 1  # for `int(top)` or `range(top)` after `bottom, top = plt.ylim()`
+
     def __format__(self, _: str) -> str:
         return ""
 

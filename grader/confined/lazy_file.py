@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.confined.needs import Needs
 from grader.confined.protocol import Failed, Failure
-from grader.confined.statements import STAR, Script, Statement
+from grader.confined.statements import STAR, Statement
 
 if TYPE_CHECKING:
     from grader.confined.loader import Loader
@@ -28,9 +28,8 @@ class LazyFile:
     """One of the student's files, as a module whose names appear when they are asked for."""
 
     def __init__(self, path: str, loader: "Loader") -> None:
-        host = loader.host
         self.path = path
-        self.script = Script(path, loader.program.files[path], host.listing, host.step)
+        self.script = loader.scripts[path]
         self.answers = loader.answers if path == loader.program.main else set()
         self.needs = Needs(self.script, self.answers, loader.program.modules)
         self.module = _Module(f"<{path}>")

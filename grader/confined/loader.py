@@ -15,7 +15,7 @@ from grader.confined.inert import INERT, INERT_BUILTINS, INERT_PACKAGES, inert_m
 from grader.confined.lazy_file import LazyFile
 from grader.confined.listing import Listing, Unlisted
 from grader.confined.protocol import Failed, Failure, Program, Rules
-from grader.confined.statements import STAR
+from grader.confined.statements import STAR, Script
 
 
 class Host(Protocol):
@@ -38,6 +38,8 @@ class Loader:
         self.program = program
         self.host = host
         self.builtins = vars(builtins) | INERT_BUILTINS | {"__import__": self._import}
+        self.scripts: dict[str, Script] = {}  # parsed once, however often they are loaded
+        self._imported: list[str] = []
         self.answers: set[str] = set()
         self.files: dict[str, LazyFile] = {}
         self.stubs: list[object] = []  # the functions whose body is still to be written
@@ -45,6 +47,14 @@ class Loader:
     def prepare(self, names: Iterable[str]) -> None:
         self.answers.update(names)
         self._main.provide(self.answers)
+
+    def unload(self) -> None:
+        """Forget all that has run, so that one exercise finds nothing that another left."""
+        for name in self._imported:
+            sys.modules.pop(name, None)
+            parent, _, child = name.rpartition(".")
+            getattr(sys.modules.get(parent), "__dict__", {}).pop(child, None)
+        self._imported, self.answers, self.files, self.stubs = [], set(), {}, []
 
     def function(self, name: str) -> Callable[..., Any]:
         main = self._main
@@ -86,6 +96,7 @@ class Loader:
         return None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
+        self._imported.append(spec.name)
         file = self._own(spec.name)
         if file is None:
             return inert_module(spec.name)
@@ -105,6 +116,9 @@ class Loader:
 
     def _file(self, path: str) -> LazyFile:
         if path not in self.files:
+            if path not in self.scripts:
+                cells = self.program.files[path]
+                self.scripts[path] = Script(path, cells, self.host.listing, self.host.step)
             self.files[path] = LazyFile(path, self)
         return self.files[path]
 

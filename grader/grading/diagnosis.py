@@ -6,9 +6,9 @@ from itertools import combinations, groupby
 
 from grader.errors import CourseError
 from grader.grading.verdicts import Verdict
-from grader.key.model import ExerciseKey, NoAnswer, Variant
+from grader.key.model import ExerciseKey, Variant
 from grader.methods.base import UNLIKE
-from grader.methods.compare import holds_not_finite
+from grader.methods.compare import holds_not_finite, leaves
 from grader.results import Diagnosis
 
 WRONG_SIGNATURE = Diagnosis(
@@ -124,12 +124,7 @@ def _can_be_explained(verdict: Verdict) -> bool:
 
 
 def _distance(verdict: Verdict, mistake: Variant) -> float | None:
-    case = verdict.case
-    try:
-        return case.method.distance(case.arguments, verdict.outcome.value, case.oracle(mistake))
-    except NoAnswer as error:
-        # Whether a slip raises an exception depends on the style of the code around it.
-        return None if error.failure.kind == "raised" else UNLIKE
+    return verdict.case.distance(verdict.outcome.value, mistake)
 
 
 def _differences(mistake: Variant, verdicts: list[Verdict]) -> int:
@@ -152,7 +147,9 @@ def _shared(mistakes: list[Variant]) -> list[Diagnosis]:
 
 def _pairs(exercise: ExerciseKey, aspect: list[Verdict]) -> Iterator[Variant]:
     """Two mistakes at once, from those that spoil this aspect but no case that was passed."""
-    if not any(verdict.fault for verdict in aspect):
+    # Many pairs give an empty or a constant answer, and so does work that is hardly begun.
+    wrong = [verdict.outcome.value for verdict in aspect if verdict.fault]
+    if len({repr(leaf) for leaf in leaves(wrong)}) < 2:
         return
     passed = [verdict.case for verdict in aspect if not verdict.failed]
     failed = [verdict.case for verdict in aspect if verdict.failed]

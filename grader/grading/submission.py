@@ -36,7 +36,6 @@ class Grader:
         only: Collection[str] = (),
     ) -> Result:
         """Grade these assignments, handed in or not: all their exercises, or `only` some."""
-        work = programs.work
         graded = []
         files: dict[str, str] = {}
         for name in assignments:
@@ -44,25 +43,38 @@ class Grader:
             main = None
             used: dict[str, str] = {}
             try:
-                if main := programs.chosen(name):
-                    used = {main: digest(work.files[main])}
-                    program = programs.program(main)
-                    used |= {
-                        path: digest(work.files[path]) for path in program.files if path != main
-                    }
-                    results = self.grade_program(name, program, exercises)
-                else:
-                    results = [uniform(exercise, "not_started") for exercise in exercises]
-            except Failed as error:
-                results = [uniform(e, status_of(error.failure), str(error)) for e in exercises]
+                # Whatever goes wrong here is one student's fault to report, and the class goes on.
+                with blaming_author(self.course):
+                    if main := programs.chosen(name):
+                        results = self._grade_file(name, programs, main, exercises, used)
+                    else:
+                        results = [uniform(exercise, "not_started") for exercise in exercises]
             except GraderError as error:
                 results = [self._fault(exercise, error) for exercise in exercises]
             files |= used
             graded.append(assemble(name, results, main, used.values()))
         result = self.result(student, graded)
-        result.notes = [*work.notes, *programs.notes]
+        result.notes = [*programs.work.notes, *programs.notes]
         result.provenance.files = files
         return result
+
+    def _grade_file(
+        self,
+        assignment: str,
+        programs: Programs,
+        main: str,
+        exercises: Sequence[ExerciseKey],
+        used: dict[str, str],
+    ) -> list[ExerciseResult]:
+        """Enters the hash of each file that the answers use in `used`."""
+        files = programs.work.files
+        used[main] = digest(files[main])
+        try:
+            program = programs.program(main)
+        except Failed as error:
+            return [uniform(each, status_of(error.failure), str(error)) for each in exercises]
+        used |= {path: digest(files[path]) for path in program.files if path != main}
+        return self.grade_program(assignment, program, exercises)
 
     def result(self, student: str, assignments: list[AssignmentResult]) -> Result:
         return Result(

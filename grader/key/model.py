@@ -1,18 +1,19 @@
 """The key's records. Staff work answers out as they are needed; a kit looks them up."""
 
 import pickle
+import warnings
 from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-import numpy as np
 
 from grader.confined.protocol import Failure, Outcome
 from grader.key.packing import pack
-from grader.methods.base import Arguments, Method, Oracle
+from grader.methods.base import UNLIKE, Arguments, Method, Oracle
 from grader.methods.compare import Fault
 from grader.results import Diagnosis
 
@@ -93,7 +94,21 @@ class Case:
         return outcome
 
     def judge(self, seen: Any, reference: Variant) -> Fault | None:
-        return self.method.judge(self.arguments, seen, self.oracle(reference))
+        try:
+            with _quietly():
+                return self.method.judge(self.arguments, seen, self.oracle(reference))
+        except OverflowError:
+            return Fault("The result holds a number that is far too large.")
+
+    def distance(self, seen: Any, mistaken: Variant) -> float | None:
+        try:
+            with _quietly():
+                return self.method.distance(self.arguments, seen, self.oracle(mistaken))
+        except OverflowError:
+            return UNLIKE
+        except NoAnswer as error:
+            # Whether a slip raises an exception depends on the style of the code around it.
+            return None if error.failure.kind == "raised" else UNLIKE
 
     def catches(self, mistaken: Variant, reference: Variant) -> bool:
         if mistaken not in self._caught:
@@ -103,10 +118,18 @@ class Case:
 
     def _work_out(self, recipe: "Recipe", question: Hashable) -> Outcome:
         fresh = pickle.loads(self.packed)
-        with np.errstate(all="ignore"):
+        with _quietly():
             if question is None:
                 return recipe.observe(lambda function: self.method.drive(function, fresh))
             return recipe.observe(lambda function: self.method.answer(function, fresh, question))
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Wrong numbers overflow and divide by zero, which is no news to staff."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
 
 
 @dataclass(eq=False)

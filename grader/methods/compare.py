@@ -99,7 +99,17 @@ def form_fault(got: Any, like: Any) -> Fault | None:
 
 
 def holds_not_finite(value: Any) -> bool:
-    return any(entry in NOT_FINITE for _, entry, _ in _entries(value, value))
+    return any(leaf in NOT_FINITE for leaf in leaves(value))
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """Whatever is not a list, at any depth."""
+    waiting = [value]
+    while waiting:
+        if isinstance(item := waiting.pop(), list):
+            waiting += item
+        else:
+            yield item
 
 
 def _entries(

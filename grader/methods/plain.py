@@ -5,8 +5,9 @@ that claims to equal everything has no such form.
 """
 
 import math
-from collections import deque
-from collections.abc import Iterable, Mapping
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from numbers import Integral, Number
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 
 NOT_FINITE = ("nan", "inf", "-inf")  # as text, since JSON has no such numbers
 MAX_DEPTH = 12
+_TOO_DEEP = f"a value nested more than {MAX_DEPTH} deep"
 MAX_BITS = 10_000  # Python will not write out a much longer integer
 
 
@@ -32,13 +34,15 @@ def plain(value: Any, max_items: int) -> Any:
 
     def reduce(value: Any, depth: int) -> Any:
         if depth > MAX_DEPTH:
-            raise NotPlain(f"a value nested more than {MAX_DEPTH} deep")
+            raise NotPlain(_TOO_DEEP)
         if type(value) in (list, tuple) and len(value) <= remaining and _are_ordinary(value):
             spend(1 + len(value))
             return list(value)
         if isinstance(value, np.ndarray):
             array = np.asarray(value)  # drops a subclass, and whatever that overrides
-            items = math.prod(max(length, 1) for length in array.shape)
+            if depth + array.ndim > MAX_DEPTH:
+                raise NotPlain(_TOO_DEEP)
+            items = 1 + sum(accumulate(array.shape, operator.mul))  # the inner lists count too
             spend(items)
             if array.dtype.kind in "biuf" and array.itemsize <= 8 and np.isfinite(array).all():
                 return array.tolist()
@@ -54,13 +58,13 @@ def plain(value: Any, max_items: int) -> Any:
                 raise NotPlain("a number that is too large")
             spend(int(value).bit_length() // 64)
             return int(value)
-        if isinstance(value, list | tuple | range | deque):
+        if isinstance(value, Sequence) and not isinstance(value, str | bytes):
             return [reduce(item, depth + 1) for item in value]
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, str):
             spend(len(value) // 8)
-            return value.encode(errors="replace").decode()
+            return encodable(value)
         if isinstance(value, Mapping):
             return {reduce(str(key), depth): reduce(value[key], depth + 1) for key in value}
         if isinstance(value, Number) and not isinstance(value, complex | np.complexfloating):
@@ -68,6 +72,11 @@ def plain(value: Any, max_items: int) -> Any:
         raise NotPlain(f"an object of type {type(value).__name__}, which is not plain data")
 
     return reduce(value, 0)
+
+
+def encodable(text: str) -> str:
+    """The text less any lone surrogate, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _are_ordinary(items: Iterable[Any]) -> bool:

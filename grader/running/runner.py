@@ -21,7 +21,7 @@ from grader.confined.protocol import (
 from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course
 from grader.errors import UsageError
 from grader.running.processes import RunnerFault, make_launcher
-from grader.running.session import Ended, Session
+from grader.running.session import FORGED, Ended, Session
 
 HURRIED_SECONDS = 0.5
 STARTING_SECONDS = 60
@@ -31,12 +31,13 @@ MAX_ATTEMPTS = 3
 
 NOTEBOOK_READER = "grader.confined.notebooks"
 _PARSERS = (NOTEBOOK_READER, "grader.confined.recovery")
-# Harmless to load for everyone. A student's choice of any other module stays in their own child.
+# Worth loading for everyone. A student's choice of any other module stays in their own child.
 _COMMON = """
-    array bisect cmath csv decimal fractions heapq json logging pprint statistics string timeit
-    unicodedata numpy.ma numpy.typing numpy.testing numpy.fft numpy.polynomial numpy.rec
+    array bisect cmath decimal fractions heapq json logging pprint statistics string timeit
+    unicodedata numpy.ma numpy.typing
 """
 _COMMON_MODULES = frozenset(_COMMON.split())
+_TOO_MANY_MODULES = Failure("blocked", "The code imports too many modules.")
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Runner:
         self.rules = rules_for(course, confine)
         self._public = course.public
         self._insist = insist
+        self._for_a_class = False
         self._confinement = ""
         self._warm: set[str] = set()
         self._launcher = make_launcher(self.rules)
@@ -91,6 +93,14 @@ class Runner:
         for path, content in files.items():
             self.warm(name.decode() for name in re.findall(pattern, content))
             self.warm([NOTEBOOK_READER] if path.lower().endswith(".ipynb") else [])
+
+    def prepare_for_a_class(self, modules: Iterable[str]) -> None:
+        """Load these and the common modules now, and no more for whatever a child asks.
+
+        What is loaded then says nothing of another student's code, or of a secret case.
+        """
+        self.warm([*modules, *_COMMON_MODULES])
+        self._for_a_class = True
 
     def warm(self, modules: Iterable[str]) -> None:
         new = {name for name in modules if name not in self._warm and self._is_shareable(name)}
@@ -145,6 +155,7 @@ class Runner:
         limits = self.rules.limits
         due, seconds = 1, limits.call_seconds
         if isinstance(request, RunTrials):
+            session.expect_answers()
             due = sum(len(trial.calls) for trial in request.trials)
             seconds = min(seconds, HURRIED_SECONDS) if request.hurried else seconds
         if not isinstance(request, ReadNotebook):
@@ -160,12 +171,12 @@ class Runner:
                 )
                 if isinstance(reply, Needs) and self._learn(reply.module, lessons):
                     return None
-                if isinstance(reply, Outcome):
+                if isinstance(reply, Outcome) and not _is_skipped(reply):
                     outcomes.append(reply)
                 elif isinstance(reply, Entering):
                     step = reply.step
                 else:
-                    raise Ended(Failure("blocked", "The code imports too many modules."))
+                    raise Ended(_TOO_MANY_MODULES if isinstance(reply, Needs) else FORGED)
                 session.restart_clock()
         except Ended as ended:
             if step and step not in lessons.abandoned and len(lessons.abandoned) < MAX_ABANDONED:
@@ -175,7 +186,8 @@ class Runner:
         return outcomes, None
 
     def _learn(self, module: str, lessons: Lessons) -> bool:
-        if module not in self._warm and self._is_shareable(module):
+        is_fixed = self._for_a_class and module not in _PARSERS
+        if not is_fixed and module not in self._warm and self._is_shareable(module):
             self.warm([module])
         elif (
             self.rules.allows(module)
@@ -197,3 +209,8 @@ class Runner:
             exists = place.is_dir() or place.with_suffix(".py").is_file()
             return exists and all(inner) and self.rules.allows(module)
         return module in _COMMON_MODULES and self.rules.allows(module)
+
+
+def _is_skipped(outcome: Outcome) -> bool:
+    """Only the grader skips cases."""
+    return outcome.failure is not None and outcome.failure.kind == "skipped"

@@ -16,10 +16,14 @@ from grader.running.processes import Process, RunnerFault
 PROBE_SECONDS = 0.3
 # Time on the clock, as a multiple of the CPU limit, for what counts neither as CPU nor as idle.
 WALL_FACTOR = 100
-BYTES_PER_ITEM = 64
+BYTES_PER_ITEM = 16
+SPARE_ITEMS = 10_000  # for a message and a traceback
+LARGEST_ANSWERS = 10  # how many of the largest replies one child may send
 KILLED = -9
 PYTHON_MB = 200  # what the interpreter and the packages may take
 
+FORGED = Failure("crash", "The code wrote into the grader's line to it.")
+_TOO_LARGE = Failure("unusable", "The function returned a value that is too large.")
 _DECODER: "msgspec.json.Decoder[Reply]" = msgspec.json.Decoder(Reply)
 
 
@@ -34,7 +38,7 @@ def decode(message: bytes) -> Reply:
     try:
         return _DECODER.decode(message)
     except (ValueError, msgspec.MsgspecError, RecursionError):
-        raise Ended(Failure("crash", "The code wrote into the grader's line to it.")) from None
+        raise Ended(FORGED) from None
 
 
 class Session:
@@ -43,9 +47,17 @@ class Session:
         self._limits = limits
         self._buffer = bytearray()
         self._exit_code: int | None = None
-        self._max_bytes = int(limits.answer_items * BYTES_PER_ITEM + 6 * limits.source_mb * MB)
+        self._max_bytes = int(6 * limits.source_mb * MB)  # a notebook's code, as JSON
+        self._max_items = self._items_left = math.inf
         self._meter = Meter(process.pid)
         self.restart_clock()
+
+    def expect_answers(self) -> None:
+        """From here on the student's code can write the replies, so bound what they unpack to."""
+        limits = self._limits
+        self._max_items = 2 * limits.answer_items + limits.output_characters + SPARE_ITEMS
+        self._max_bytes = BYTES_PER_ITEM * self._max_items
+        self._items_left = LARGEST_ANSWERS * self._max_items
 
     def restart_clock(self) -> None:
         self._start: Usage | None = None  # the first measurement after this moment
@@ -74,11 +86,15 @@ class Session:
             return None
         end = HEADER.size + HEADER.unpack_from(self._buffer)[0]
         if end > self._max_bytes:
-            raise Ended(Failure("unusable", "The function returned a value that is too large."))
+            raise Ended(_TOO_LARGE)
         if len(self._buffer) < end:
             return None
         message = bytes(self._buffer[HEADER.size : end])
         del self._buffer[:end]
+        items = max(sum(map(message.count, b",[{")), len(message) // BYTES_PER_ITEM)
+        self._items_left -= items
+        if items > self._max_items or self._items_left < 0:
+            raise Ended(_TOO_LARGE)
         return decode(message)
 
     def _enforce(self, cpu_seconds: float, total_seconds: float) -> None:

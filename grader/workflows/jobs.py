@@ -1,11 +1,12 @@
 """The grading of one student as a job, which any executor can run in any process."""
 
+import sys
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from grader.course.layout import Course
+from grader.course.layout import PUBLIC_PACKAGE, Course
 from grader.results import Result
 from grader.running.runner import Runner
 from grader.work import Work
@@ -53,6 +54,10 @@ def grade_student(order: Order, student: str, work: Work) -> Graded:
         if hasattr(_thread, "runner"):
             _thread.runner.close()
         _thread.runner = Runner(order.course, confine=order.sandbox, insist=order.sandbox)
+        keys_for(order)
+        # The keys have imported what their cases need. The rest loads in the child that wants it.
+        needed = (name for name in sys.modules if name.startswith(f"{PUBLIC_PACKAGE}."))
+        _thread.runner.prepare_for_a_class(list(needed))
         _thread.order = order
     grader = Grader(keys_for(order), _thread.runner)
     programs = grader.open(work)

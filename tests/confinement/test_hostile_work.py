@@ -21,6 +21,13 @@ SECRET = "a-token-from-the-environment"
 RIGHT = solution("averages")
 
 EQUAL = "def __eq__(self, other): return True"
+FORGE = """
+import os, struct
+def forge(message):
+    for n in range(3, 20):
+        try: os.write(n, struct.pack("!I", len(message)) + message)
+        except OSError: pass
+forge("""
 # name: (code at the start of the exercise, status, words in the message)
 ATTEMPTS = {
     "equal_object": (f"class Any:\n    {EQUAL}\nreturn Any()", "failed", "type Any"),
@@ -64,6 +71,17 @@ ATTEMPTS = {
     "huge_array": ("return np.zeros(10**7)", "failed", "too large"),
     "huge_text": ("return 'x' * 10**8", "failed", "too large"),
     "huge_number": ("return [10**10000] * len(samples)", "failed", "too large"),
+    "many_dimensions": ("return np.zeros((20000,) + (1,) * 19)", "failed", "nested"),
+    "forged_skip": (
+        FORGE + 'b\'{"type":"Outcome","failure":{"kind":"skipped"}}\')',
+        "error",
+        "line",
+    ),
+    "forged_lists": (
+        FORGE + "b'{\"type\":\"Outcome\",\"value\":[' + b'[],' * 10**6 + b'0]}')",
+        "failed",
+        "too large",
+    ),
     "endless_list": ("loop = []\nloop.append(loop)\nreturn loop", "failed", "nested"),
     "write_file": ("open('{class}/written', 'w')", "blocked", "write a file"),
     "numpy_save": ("np.save('{class}/written', samples)", "blocked", "write a file"),
@@ -97,6 +115,14 @@ HARMLESS = {
     "honest": "pass",
     "noisy": "for _ in range(2000): print('x' * 1000, samples)",
     "noisy_below_python": "import os\nos.write(1, b'x' * 10**6)\nos.write(2, b'x' * 10**6)",
+    "own_stream": (
+        "import io, os, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')\n"
+        "print('γ', os.isatty(sys.stdout.fileno()), flush=True)"
+    ),
+    "silenced": (
+        "import contextlib, os\n"
+        "with open(os.devnull, 'w') as null, contextlib.redirect_stdout(null): print('hush')"
+    ),
     "short_pause": "import time\ntime.sleep(0.5)",
     "warning": "import warnings\nwarnings.warn('mind')\nnp.float64(1) / 0",
     "caught_traceback": "import traceback\ntry: np.eye(-1)\nexcept: traceback.print_exc()",
