@@ -18,6 +18,9 @@ Status = Literal[
     "grader_fault",  # not the student's doing, and no grade
 ]
 
+# JSON's keys are all text, so any other key is written as this mark and its repr.
+KEY_MARK = "="
+
 
 class Diagnosis(Struct, frozen=True):
     """A recognised mistake."""

@@ -32,8 +32,10 @@ def validate(
     from grader.render.terminal import one_line
     from grader.workflows import validation
 
+    chosen = find_course(course)
+    say(f"{chosen.title}, in {chosen.root}")
     problems = 0
-    for name, found in validation.validate(find_course(course), assignments, exercises, seeds):
+    for name, found in validation.validate(chosen, assignments, exercises, seeds):
         verdict = (
             click.style("FAILED", fg="red") if found.problems else click.style("ok", fg="green")
         )
@@ -59,7 +61,10 @@ def stubs(assignments: tuple[str, ...], course: Path | None) -> None:
 
     found = find_course(course)
     written = write_stubs(found, found.select(assignments))
-    say("\n".join(f"Wrote {path}" for path in written) or "The stubs are up to date.")
+    say(
+        "\n".join(f"Wrote {path}" for path in written)
+        or f"The stubs in {found.public} are up to date."
+    )
 
 
 @click.command()

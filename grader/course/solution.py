@@ -2,8 +2,9 @@
 
 import ast
 import re
+import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -26,17 +27,15 @@ class Solution:
     def _functions(self) -> dict[str, ast.FunctionDef]:
         return {node.name: node for node in self._tree.body if isinstance(node, ast.FunctionDef)}
 
-    def stub(self, exercises: Iterable[str]) -> str:
+    def stub(self, exercises: Collection[str]) -> str:
         """The file's docstring and imports, and each exercise's signature and docstring."""
-        imports = [
-            node for node in self._tree.body if isinstance(node, ast.Import | ast.ImportFrom)
-        ]
+        signatures = "".join(self._split(self._functions[name])[0] for name in exercises)
+        imports = [node for node in self._tree.body if _is_given(node, signatures)]
         heading = self._tree.body[:1] if ast.get_docstring(self._tree) else []
         opening = ""
         for node in (*heading, *imports):
-            if not re.match(rf"(from|import) {STAFF_PACKAGE}\b", self._source(node)):
-                apart = opening and not self._lines[node.lineno - 2].strip()
-                opening += ("\n" if apart else "") + self._source(node) + "\n"
+            apart = opening and not self._lines[node.lineno - 2].strip()
+            opening += ("\n" if apart else "") + self._source(node) + "\n"
         parts = [opening] if opening else []
         for name in exercises:
             node = self._functions[name]
@@ -94,6 +93,17 @@ class Solution:
 
     def _source(self, node: ast.stmt) -> str:
         return "\n".join(self._lines[node.lineno - 1 : node.end_lineno])
+
+
+def _is_given(node: ast.stmt, signatures: str) -> bool:
+    """Whether a stub keeps this import. One from the standard library may give the method away."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return False
+    package = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+    if package not in sys.stdlib_module_names:
+        return package != STAFF_PACKAGE
+    words = re.findall(r"\w+", signatures)
+    return package == "__future__" or any((a.asname or a.name) in words for a in node.names)
 
 
 def _replace(body: str, old: str, new: str) -> str:

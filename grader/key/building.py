@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import ModuleType
@@ -114,7 +115,12 @@ class Assignment:
         return cases
 
     def _declared(self, folder: str, kind: type[Declared]) -> Iterator[Declared]:
-        if (self.course.staff / folder / f"{self.name}.py").is_file():
+        path = self.course.staff / folder / f"{self.name}.py"
+        if path.is_file():
+            text = path.read_text("utf-8-sig", "replace")
+            if lost := re.search(r"^mistake\(", text, re.M):
+                line = text.count("\n", 0, lost.start()) + 1
+                raise CourseError(f"{path}:{line}: keep the mistake, as in `name = mistake(...)`.")
             module = import_from(self.course, f"{STAFF_PACKAGE}.{folder}.{self.name}")
             yield from {
                 id(item): item for item in _items(module) if isinstance(item, kind)

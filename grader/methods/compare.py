@@ -57,9 +57,11 @@ def close(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
             and got.keys() == expected.keys()
             and all(close(got[key], expected[key], tolerance) for key in expected)
         )
-    if isinstance(expected, int | float) and isinstance(got, int | float):
-        margin = tolerance * (max(1, abs(expected)) if isinstance(expected, float) else 1)
+    if isinstance(expected, float) and isinstance(got, int | float):
+        margin = tolerance * max(1, abs(expected))
         return expected - margin <= got <= expected + margin
+    if isinstance(expected, int) and isinstance(got, float):
+        return got - tolerance <= expected <= got + tolerance
     return False
 
 
@@ -68,6 +70,7 @@ def compare(got: Any, expected: Any, tolerance: float = TOLERANCE) -> Fault | No
     if close(got, expected, tolerance):
         return None
     fault = form_fault(got, expected) or Fault("The result is not the expected one.", expected, got)
+    fault.expected, fault.got = _quoted(expected), _quoted(got)
     if fault.diagnosis not in (NO_RETURN, WRONG_SHAPE):
         wrong = (
             list(index)
@@ -121,6 +124,13 @@ def _entries(
             yield from _entries(mine, right, (*index, position))
     else:
         yield index, got, like
+
+
+def _quoted(value: Any) -> Any:
+    """Feedback shows a text as words, so an answer that is one needs its quotes."""
+    if isinstance(value, str) and value not in NOT_FINITE:
+        return repr(value)
+    return "None" if value is None else value
 
 
 def _kind(value: Any) -> str:

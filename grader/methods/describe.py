@@ -1,5 +1,6 @@
 """A case's arguments, written for a student to read."""
 
+import inspect
 import sys
 from typing import Any
 
@@ -35,7 +36,7 @@ def _text(value: Any) -> str:
         return f"[{', '.join(items)}]"
     if "numpy.random" in sys.modules and isinstance(value, np.random.Generator):
         return "a numpy Generator"
-    return str(value)
+    return f"the function {value.__name__}" if inspect.isroutine(value) else str(value)
 
 
 def _fits_a_line(value: list[Any], items: list[str]) -> bool:

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.results import KEY_MARK
+
 NOT_FINITE = ("nan", "inf", "-inf")  # as text, since JSON has no such numbers
 MAX_DEPTH = 12
 _TOO_DEEP = f"a value nested more than {MAX_DEPTH} deep"
@@ -66,10 +68,11 @@ def plain(value: Any, max_items: int) -> Any:
             spend(len(value) // 8)
             return encodable(value)
         if isinstance(value, Mapping):
-            return {reduce(str(key), depth): reduce(value[key], depth + 1) for key in value}
+            return {_key(reduce(key, depth + 1)): reduce(value[key], depth + 1) for key in value}
         if isinstance(value, Number) and not isinstance(value, complex | np.complexfloating):
             return _number(value)
-        raise NotPlain(f"an object of type {type(value).__name__}, which is not plain data")
+        kind = type(value).__name__
+        raise NotPlain(f"an object of type {kind}, and not numbers, text, lists, arrays or dicts")
 
     return reduce(value, 0)
 
@@ -77,6 +80,14 @@ def plain(value: Any, max_items: int) -> Any:
 def encodable(text: str) -> str:
     """The text less any lone surrogate, which UTF-8 cannot hold."""
     return text.encode(errors="replace").decode()
+
+
+def _key(key: Any) -> str:
+    if isinstance(key, str):
+        return key
+    if isinstance(key, float) and key.is_integer():
+        key = int(key)
+    return KEY_MARK + repr(tuple(key) if isinstance(key, list) else key)
 
 
 def _are_ordinary(items: Iterable[Any]) -> bool:

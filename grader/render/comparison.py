@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grader.render import wording
 from grader.render.text import one_line, shorten
-from grader.results import Example
+from grader.results import KEY_MARK, Example
 
 MAX_ROWS = 10
 MAX_COLUMNS = 4  # a wider matrix is listed entry by entry
@@ -78,6 +78,9 @@ def whole_values(example: Example) -> list[tuple[str, str]]:
     """Labelled texts, for values that make no table."""
     values = [("expected", example.expected), ("got", example.got)]
     texts = [(name, _whole(value)) for name, value in values if value is not None]
+    numbers = [value for _, value in values if type(value) in (int, float)]
+    if len(numbers) == 2 and len({f"{Decimal(number):.4e}" for number in numbers}) == 1:
+        texts = [(name, shorten(repr(value), MAX_TEXT_LENGTH)) for name, value in values]
     if places := [label(tuple(index)) for index in example.differences if index]:
         texts.append(("wrong at", shorten(", ".join(places), 100)))
     return texts
@@ -151,9 +154,14 @@ def _text(value: Any, depth: int) -> str:
         items = (_text(item, depth - 1) for item in value)
         return f"[{_listed(items, len(value), depth)}]"
     if isinstance(value, dict):
-        pairs = (f"{_text(key, 0)}: {_text(item, depth - 1)}" for key, item in value.items())
+        pairs = (f"{_key(key)}: {_text(item, depth - 1)}" for key, item in value.items())
         return f"{{{_listed(pairs, len(value), depth)}}}"
     return str(value)
+
+
+def _key(key: str) -> str:
+    is_marked = key.startswith(KEY_MARK)
+    return one_line(shorten(key[1:], MAX_TEXT_LENGTH)) if is_marked else _text(key, 0)
 
 
 def _listed(items: Iterator[str], length: int, depth: int) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.confined.protocol import Outcome
 from grader.course.importing import blaming_author
@@ -14,7 +15,7 @@ from grader.grading.verdicts import Verdict, judge
 from grader.intake.files import read_path
 from grader.key.building import PRACTICE_SEED, Assignment
 from grader.key.keys import Keys, UncaughtMistakes
-from grader.key.model import ExerciseKey, Variant
+from grader.key.model import AssignmentKey, ExerciseKey, Variant
 from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, close
 from grader.results import Diagnosis, ExerciseResult
 from grader.running.runner import Runner
@@ -90,6 +91,11 @@ class _Validation:
             return Findings(problems=[f"{mistake} earns full marks" for mistake in error.mistakes])
         exercises = [e for e in key.values() if not self._only or e.name in self._only]
         self._found.exercises = len(exercises)
+        self._found.remarks += (
+            f"{name} has no checks, so it is no exercise: add some, or name it _{name}"
+            for name in self._course.functions[self._name]
+            if name not in key
+        )
         for exercise in exercises:
             for check in exercise.checks:
                 with blaming_author(self._course, check.origin):
@@ -98,6 +104,7 @@ class _Validation:
         self._try_right_solutions()
         self._try_stub()
         self._compare_hints(exercises)
+        self._draw_again(exercises)
         handed_in: set[tuple[Diagnosis, ...]] = set()
         for exercise in exercises:
             for mistake in exercise.mistakes:
@@ -141,6 +148,18 @@ class _Validation:
         for result in self._grade(self._with_file(stub_text(self._assignment)), self._only):
             if result.status != "not_started":
                 self._found.problems.append(f"the stub of {result.name} counts as {result.status}")
+
+    def _draw_again(self, exercises: list[ExerciseKey]) -> None:
+        """A regrade must meet the same cases."""
+        again = self._assignment.key(self._grader.keys.seed)
+        for exercise in exercises:
+            for check, other in zip(exercise.checks, again[exercise.name].checks, strict=True):
+                if any(
+                    a.packed != b.packed for a, b in zip(check.cases, other.cases, strict=False)
+                ):
+                    self._found.problems.append(
+                        f"{check.origin}: these cases change from run to run: draw from `rng` alone"
+                    )
 
     def _compare_hints(self, exercises: list[ExerciseKey]) -> None:
         hints: dict[str, str] = {}
@@ -188,8 +207,12 @@ class _Validation:
             cause = f"cannot be told from {', '.join(twins)}" if twins else _UNNAMED
             self._found.problems.append(f"{mistake} {cause}")
 
+    @cached_property
+    def _another_key(self) -> AssignmentKey:
+        return self._assignment.key("another seed")
+
     def _weaknesses(self, exercise: ExerciseKey) -> Iterator[str]:
-        redrawn = self._assignment.key("another seed")[exercise.name]
+        redrawn = self._another_key[exercise.name]
         fixed = 0.0
         for check, other in zip(exercise.checks, redrawn.checks, strict=True):
             if [case.packed for case in check.cases] == [case.packed for case in other.cases]:

@@ -63,9 +63,10 @@ def test_the_exercise_in_the_authors_guide_can_be_graded(course):
 
 
 def test_a_stub_shows_no_helper_constant_or_comment(course):
-    add(course, SOLUTION, "\nSECRET = 3\n\ndef helper():\n    return SECRET\n")
+    add(course, SOLUTION, "\nimport statistics\nSECRET = 3\n\ndef helper():\n    return SECRET\n")
     change(course, SOLUTION, "    ordered = ", "    # Sort first.\n    ordered = ")
     assert "up to date" in run_grader("stubs", cwd=course).stdout
+    assert "helper has no checks" in validate(course).stdout
 
 
 def test_stubs_does_not_overwrite_answers(course):
@@ -91,6 +92,12 @@ def test_stubs_does_not_overwrite_answers(course):
         ),
         (MISTAKES, '"not-sorted"', '"one-middle-value"', "another hint"),
         (SOLUTION, "    low =", "    __import__('click')\n    low =", "the reference loses points"),
+        (
+            CHECKS,
+            "rng.permutation(100)",
+            "__import__('numpy').random.permutation(100)",
+            "run to run",
+        ),
         (SOLUTION, "in any order", "in some order", "grader stubs"),
     ],
 )
@@ -139,6 +146,7 @@ def test_validate_remarks_on_weak_checks(course):
             f"{MISTAKES}:9: 'sort(values)' must occur",
         ),
         (MISTAKES, '"values"))', '"values)"))', f"{MISTAKES}:9: after this edit"),
+        (MISTAKES, "not_sorted = ", "", f"{MISTAKES}:6: keep the mistake"),
         ("course.toml", "packages", "pakages", "pakages"),
     ],
 )
@@ -195,3 +203,22 @@ def test_limits_are_set_in_the_course(course):
     hung, noisy = (exercises(check(name, cwd=course))["median"]["checks"] for name in "ab")
     assert "0.2 seconds" in hung[0]["message"]
     assert [each["example"]["output"] for each in noisy if each["example"]] == ["abcde"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "shown"),
+    [
+        ("{4: 3}", "{'4': 3}", ["{4: 3}", "{'4': 3}"]),
+        ("8", "'8'", ["'8'"]),
+        ("'dog'", "'dog '", ["'dog'", "'dog '"]),
+        ("10**20", "10**20 + 1", ["100000000000000000001"]),
+        ("10**400", "1.5", ["not the expected"]),
+    ],
+)
+def test_other_kinds_of_answer_are_told_apart_and_shown_apart(course, right, wrong, shown):
+    change(course, SOLUTION, "return (low + high) / 2", f"return {right}")
+    (course / MISTAKES).unlink()
+    write_files(course, {"a/warmup.py": f"def median(values): return {wrong}"})
+    run = run_grader("check", "a", cwd=course)
+    assert run.returncode == 1
+    assert all(text in run.stdout for text in shown)

@@ -58,9 +58,8 @@ def test_every_command_is_one_that_the_grader_takes(page):
 
 @each_page
 def test_every_link_leads_somewhere(page):
-    for target, anchor in re.findall(
-        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
-    ):
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         place = page.parent / target if target else page
         assert place.exists()
         if anchor:
