@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.gradebook import feedback_zip, table, upload
+from grader.gradebook.attention import Attention, Rank
 from grader.gradebook.identity import Directory
 from grader.gradebook.lateness import Deadlines
 from grader.gradebook.memory import Memory
@@ -44,21 +45,21 @@ class Gradebook:
         self._rows: dict[str, table.Row] = {}
         self._doubts: defaultdict[str, set[str]] = defaultdict(set)
         self._memory = Memory.load(out)
-        self.attention: list[str] = []  # complete after `write`
+        self.attention = Attention()  # complete after `write`
+        self.routine: list[str] = []  # worth saying, though no one need act
 
-        roster = self._memory.recall(out, "roster", roster, self.attention)
-        self._roster = Roster(roster, platform, submissions) if roster else None
+        roster = self._memory.recall(out, "roster", roster, self.routine)
+        self._roster = Roster(roster, platform, submissions, self.attention) if roster else None
         self.absent: list[Submission] = self._roster.absent if self._roster else []
         self.unmatched: list[Submission] = self._roster.unmatched if self._roster else []
         self._absent = {work.student for work in self.absent}
         self._unmatched = {work.student for work in self.unmatched}
         if self._roster:
             self._protect_roster(self._roster)
-            self.attention += self._roster.attention
-        self._policy = self._read_policy(self._memory.recall(out, "policy", policy, self.attention))
+        self._policy = self._read_policy(self._memory.recall(out, "policy", policy, self.routine))
         self._deadlines = Deadlines(self._policy, self._roster, self._memory.flag_deadlines)
         self._overrides: dict[tuple[str, str, str], Entry] = {}
-        self._read_overrides(self._memory.recall(out, "overrides", overrides, self.attention))
+        self._read_overrides(self._memory.recall(out, "overrides", overrides, self.routine))
 
         out.mkdir(parents=True, exist_ok=True)
         if not (out / "overrides.csv").exists():
@@ -98,9 +99,10 @@ class Gradebook:
                     self._memory.override_work.setdefault(entry.fingerprint, assignment.work_hash)
                     if exercise.override and exercise.override.work_changed:
                         status["work changed since override"] = True
-                        self.attention.append(
+                        self.attention.add(
                             f"{entry.place}: the work of {student} has changed since this override "
-                            f"of {entry.exercise}, which still applies. Edit or delete the row."
+                            f"of {entry.exercise}, which still applies. Edit or delete the row.",
+                            kind="outdated override",
                         )
         on_roster = [known for person in self._members(submission) for known in person.ids]
         self._rows[student] = table.Row(
@@ -115,8 +117,11 @@ class Gradebook:
             status=[label for label, applies in status.items() if applies],
         )
 
-    def write(self, page: Callable[[str], Path]) -> list[Path]:
-        """Write gradebook.csv and the files to upload. `page` gives a student's feedback page."""
+    def write(self, page: Callable[[str], Path], *, chosen: bool = False) -> list[Path]:
+        """Write gradebook.csv and the files to upload.
+
+        `page` gives a student's feedback page. `chosen` says that the assignments were named.
+        """
         rows = self._rows.values()
         seen = {(name, e) for row in rows for name in row.marks for e in row.marks[name].exercises}
         columns = {
@@ -124,17 +129,21 @@ class Gradebook:
             for name, exercises in self._exercises.items()
             if (graded := [exercise for exercise in exercises if (name, exercise) in seen])
         }
+        rare = [] if chosen else self._rarely_started(list(columns))
         self._review(list(columns))
         self._memory.save(self._out)
         written = [self._out / table.FILE_NAME]
         write_whole(written[0], table.gradebook_csv(rows, columns))
         if self._roster and columns:
-            sheet = upload.filled_sheet(
-                self._roster, self._rows, list(columns), self._policy, self.attention
-            )
-            if sheet is not None:
-                written.append(self._out / upload.file_name(self._roster))
+            roster = self._roster
+            targets = upload.find_targets(roster, list(columns), rare, self._policy, self.attention)
+            if targets:
+                written.append(self._out / upload.file_name(roster))
+                sheet = upload.filled_sheet(roster, self._rows, targets, self.attention)
                 write_whole(written[-1], sheet)
+            absent = (person for work in self.absent for person in self._members(work))
+            if who := [str(p) for p in absent if not upload.is_excused(roster, p, targets)]:
+                self.attention.add(f"Handed in nothing: {listed(who)}.", Rank.OTHER)
         if self._platform == "moodle":
             pages = {r.prefix: page(r.student) for r in rows if r.prefix and r.score is not None}
             if pages:
@@ -177,12 +186,13 @@ class Gradebook:
         default = self._out / "policy.toml"
         if default.exists():
             if path is not None and path.resolve() != default.resolve():
-                self.attention.append(f"{default} is not used, since the policy is {path}.")
+                self.attention.add(f"{default} is not used, since the policy is {path}.")
             path = path or default
         if path is None:
             return Policy(dict.fromkeys(self._exercises, Terms()))
         policy = read_policy(path, self._exercises, self._find_student)
-        self.attention += policy.attention
+        for line in policy.attention:
+            self.attention.add(line, kind="policy")
         return policy
 
     def _read_overrides(self, given: Path | None) -> None:
@@ -198,9 +208,10 @@ class Gradebook:
         ]
         for entry in entries:
             if entry.student is None:
-                self.attention.append(
+                self.attention.add(
                     f"{entry.place} is not used: {entry.typed!r} is not in this download or on the "
-                    "roster. Use the name in gradebook.csv's first column."
+                    "roster. Use the name in gradebook.csv's first column.",
+                    kind="override for no one",
                 )
                 continue
             key = entry.student, entry.assignment, entry.exercise
@@ -255,24 +266,43 @@ class Gradebook:
             exercise, score=score if entry.score is None else entry.score, override=override
         )
 
+    def _rarely_started(self, graded: list[str]) -> list[str]:
+        """One stray file, or a stub in a zipped kit, makes an assignment count for everyone."""
+        started = [
+            {name for name, marks in row.marks.items() if not marks.missing}
+            for row in self._rows.values()
+        ]
+        active = sum(map(bool, started))
+        counts = {name: sum(name in names for names in started) for name in graded}
+        rare = [name for name in graded if 2 * counts[name] < active]
+        if rare:
+            figures = ", ".join(f"{name} ({counts[name]:,} of {active:,})" for name in rare)
+            options = " ".join(f"-a {name}" for name in graded if name not in rare) or "-a NAME"
+            self.attention.add(
+                f"Few or none have started {figures}, which the totals in {table.FILE_NAME} and "
+                f"the feedback still count. To grade only what is due, run again with {options}.",
+                Rank.CLASS,
+            )
+        return rare
+
     def _review(self, graded: list[str]) -> None:
         """Say what can only be known once every result is in."""
-        self.attention += [
-            f"{doubt}: {listed(who)}." for doubt, who in sorted(self._doubts.items())
-        ]
+        tell = self.attention.add
+        for doubt, who in sorted(self._doubts.items()):
+            tell(f"{doubt}: {listed(who)}.")
         for name in graded:
             terms = self._policy.terms[name]
             if terms.late.share(1) and terms.deadline is None:
-                self.attention.append(f"The policy gives {name} no deadline, so no one is late.")
+                tell(f"The policy gives {name} no deadline, so no one is late.", Rank.CLASS)
         for (student, assignment, _), entry in self._overrides.items():
             row = self._rows.get(student)
             members = self._roster.members.get(student, []) if self._roster else []
             if row is None or assignment not in row.marks:
-                self.attention.append(f"{entry.place} is not used: {assignment} was not graded.")
+                tell(f"{entry.place} is not used: {assignment} was not graded.", kind="unused")
             elif len(members) > 1 and entry.typed != student:
-                self.attention.append(f"{entry.place} applies to the whole group {student}.")
+                tell(f"{entry.place} applies to the whole group {student}.", kind="shared")
             if entry.score is not None and not entry.reason:
-                self.attention.append(f"{entry.place} sets a score and gives no reason.")
+                tell(f"{entry.place} sets a score and gives no reason.", Rank.OTHER, kind="reason")
 
     def _remove_stale_exports(self, exports: list[str]) -> None:
         """An earlier run's file to upload would hold grades that are no longer true."""

@@ -37,6 +37,9 @@ class Memory(Struct):
     def save(self, out: Path) -> None:
         write_whole(out / FILE_NAME, msgspec.json.encode(self, order="sorted"))
 
+    def will_use(self, option: str, given: Path | None) -> bool:
+        return option in self.paths if given is None else str(given).casefold() != FORGET
+
     def recall(self, out: Path, option: str, given: Path | None, notes: list[str]) -> Path | None:
         """The file for an option: the one given, else the one that an earlier run was given."""
         stored = self.paths.get(option)
@@ -51,7 +54,7 @@ class Memory(Struct):
                     )
                 notes.append(f"Still using --{option} {earlier}, as before. To stop: {stop}.")
             return earlier
-        forget = str(given).casefold() == FORGET
+        forget = not self.will_use(option, given)
         if earlier is not None and (forget or earlier.resolve() != given.resolve()):
             notes.append(f"No longer using --{option} {earlier}.")
         if forget:

@@ -58,6 +58,7 @@ def read_overrides(
         if not any(cells.values()):
             continue
         try:
+            cells["exercise"] = cells["exercise"] or cells["assignment"]
             for key in ("student", "exercise"):
                 if not cells[key]:
                     raise ValueError(f"the {key} is missing. Fill it in, or delete the row.")
@@ -121,6 +122,12 @@ def _exercise(assignment: str, typed: str, exercises: Exercises) -> tuple[str, s
             raise unknown("assignment", assignment, exercises)
     found = [pair for pair in pairs if squash(typed) in (squash(pair[1]), squash("".join(pair)))]
     if not found:
+        for name in exercises:
+            if squash(typed) == squash(name):
+                raise ValueError(
+                    f"{name} is an assignment, and overrides are per exercise. Give a row to each "
+                    f"one that is to change: {', '.join(exercises[name])}."
+                )
         raise unknown("exercise", typed, (exercise for _, exercise in pairs))
     if len(found) > 1:
         options = " or ".join(".".join(pair) for pair in found)

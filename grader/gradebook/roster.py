@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import UsageError
+from grader.gradebook.attention import Attention
 from grader.gradebook.identity import Directory, bare_id, squash, words
 from grader.gradebook.layouts import LINK_HEADER, participant_id, read_roster
 from grader.gradebook.sheet import tidy
@@ -38,14 +39,20 @@ class Person(Struct, eq=False):
 
 
 class Roster:
-    def __init__(self, path: Path, platform: Platform, submissions: Sequence[Submission]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        platform: Platform,
+        submissions: Sequence[Submission],
+        attention: Attention,
+    ) -> None:
         download: Directory[str] = Directory()
         for work in submissions:
             download.add(work.student, (work.student, *work.ids), work.name or work.student)
         self.sheet, self.layout = read_roster(path, lambda text: bool(download.find(text)))
         self.people = self._read_people()
         self.members: dict[str, list[Person]] = {}  # by student
-        self.attention: list[str] = []
+        self._attention = attention
         self.zeros_are_safe = True  # False where missing work may be there under another name
         self._platform = platform
         self._same_ids = platform == self.layout.platform and platform in _SHARING_IDS
@@ -57,12 +64,9 @@ class Roster:
         if any(work.group or not (self._same_ids and work.ids) for work in self.unmatched):
             self.zeros_are_safe = False
         self.absent = self._name_the_absent(submissions)
-        for what, who in (
-            ("Work that matches no one on the roster", [work.student for work in self.unmatched]),
-            ("Handed in nothing", [str(self.members[work.student][0]) for work in self.absent]),
-        ):
-            if who:
-                self.attention.append(f"{what}: {listed(who)}.")
+        if self.unmatched:
+            who = listed(work.student for work in self.unmatched)
+            attention.add(f"Work that matches no one on the roster: {who}.")
 
     def cell(self, person: Person, column: int | None) -> str:
         return "" if column is None else tidy(self.sheet.rows[person.rows[0]][column])
@@ -109,14 +113,30 @@ class Roster:
                 groups[group][person] = None
 
         teams = {work.student: self._team(work, groups, directory) for work in submissions}
-        # In Moodle's download of group work, every number is a group's.
+        # Moodle numbers groups and people apart, so beside a group a number alone says nothing.
         ids_count = not (self._platform == "moodle" and any(teams.values()))
+        own = {
+            work.student: person
+            for work in submissions
+            if self._platform == "moodle"
+            and not (teams[work.student] or links.with_id(work.student))
+            for person in self._by_id(work, directory)
+            if _has_the_name(work, person)
+        }
+        owners = set(own.values())
         claims: dict[str, list[Person]] = {}
         rest = []
         for work in submissions:
-            if found := links.with_id(work.student) or teams[work.student]:
+            if found := links.with_id(work.student):
                 claims[work.student] = found
+            elif team := teams[work.student]:
+                claims[work.student] = self._without(owners, team, work)
+            elif work.student in own:
+                claims[work.student] = self._only(work, self._by_id(work, directory))
             elif ids_count and (found := self._by_id(work, directory)):
+                if owners.issuperset(found):  # so this is a group, with the number of a person
+                    self.zeros_are_safe = False
+                    continue
                 claims[work.student] = self._only(work, found)
                 if self._platform == "canvas" and (work.group or not _resembles(work, found[0])):
                     self._suspect_group(work, found[0])
@@ -137,6 +157,15 @@ class Roster:
         if self._platform == "plain" and directory.with_id(work.student):
             return []
         return list(groups.get(squash(work.group or work.name or work.student), ()))
+
+    def _without(self, owners: set[Person], team: list[Person], work: Submission) -> list[Person]:
+        for person in filter(owners.__contains__, team):
+            self._attention.add(
+                f"{person} gets the grade of their own work, and not that of {work.student}. "
+                f"To change that, {_HOW_TO_LINK}.",
+                kind="own work",
+            )
+        return [person for person in team if person not in owners]
 
     def _by_id(self, work: Submission, directory: Directory[Person]) -> list[Person]:
         """Those who share most ids with the work."""
@@ -166,7 +195,7 @@ class Roster:
                 guesses[work.student] = found
         if guesses:
             pairs = [f"{student} = {person}" for student, (person,) in guesses.items()]
-            self.attention.append(
+            self._attention.add(
                 f"Matched by name, since no id is shared with the roster: {listed(pairs)}. "
                 f"If one is wrong, {_HOW_TO_LINK}."
             )
@@ -176,17 +205,19 @@ class Roster:
         if len(found) <= 1:
             return found
         self._in_doubt.update(found)
-        self.attention.append(
+        self._attention.add(
             f"The work of {work.student} fits several people on the roster, so none gets its "
-            f"grade: {listed(map(str, found))}. To settle it, {_HOW_TO_LINK}."
+            f"grade: {listed(map(str, found))}. To settle it, {_HOW_TO_LINK}.",
+            kind="several people",
         )
         return []
 
     def _suspect_group(self, work: Submission, person: Person) -> None:
         self.zeros_are_safe = False
-        self.attention.append(
+        self._attention.add(
             f"{work.student} has the id of {person} but another name, as a group's work has. "
-            f"To give the other members its grade, {_HOW_TO_LINK}."
+            f"To give the other members its grade, {_HOW_TO_LINK}.",
+            kind="group",
         )
 
     def _settle(self, claims: dict[str, list[Person]]) -> None:
@@ -200,9 +231,10 @@ class Roster:
                 self.members.setdefault(students[0], []).append(person)
             else:
                 self._in_doubt.add(person)
-                self.attention.append(
+                self._attention.add(
                     f"{person} fits several pieces of work, and gets the grade of none: "
-                    f"{listed(students)}. To settle it, {_HOW_TO_LINK}."
+                    f"{listed(students)}. To settle it, {_HOW_TO_LINK}.",
+                    kind="several works",
                 )
 
     def _name_the_absent(self, submissions: Sequence[Submission]) -> list[Submission]:
@@ -219,9 +251,10 @@ class Roster:
             if person.student is not None or person in self._in_doubt:
                 continue
             if link := self.cell(person, self.layout.link):
-                self.attention.append(
+                self._attention.add(
                     f'The roster says that {person} handed in as "{link}", but no work has that '
-                    "name, so they get no grade. Use the name in gradebook.csv's first column."
+                    "name, so they get no grade. Use the name in gradebook.csv's first column.",
+                    kind="link",
                 )
                 continue
             labels = [*(person.ids[i] for i, _ in naming.most_common(1)), *person.ids, person.name]
@@ -255,6 +288,12 @@ def _resembles(work: Submission, person: Person) -> bool:
         or not parts
         or any(part in name for part in parts if len(part) > 1 or not part.isascii())
     )
+
+
+def _has_the_name(work: Submission, person: Person) -> bool:
+    """Half of the words will do, as a spreadsheet's encoding may have spoilt a letter."""
+    given, known = set(words(work.name)), set(words(person.name))
+    return bool(known) and 2 * len(given & known) >= max(len(given), len(known))
 
 
 def _free_name(label: str, taken: set[str]) -> str:

@@ -5,9 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct, structs
 
 from grader.gradebook.sheet import Form, defuse, from_number
-from grader.results import AssignmentResult, Lateness, Result
+from grader.results import AssignmentResult, ExerciseResult, Lateness, Result
 
 FILE_NAME = "gradebook.csv"
+
+
+def _is_untouched(exercise: ExerciseResult) -> bool:
+    scored = exercise.override is not None and exercise.override.score is not None
+    return exercise.status == "not_started" and not scored
 
 
 class Marks(Struct, frozen=True):
@@ -18,7 +23,7 @@ class Marks(Struct, frozen=True):
     weight: float
     lateness: Lateness | None
     exercises: dict[str, float | None]
-    missing: bool  # no file was handed in, and no score was set in its place
+    missing: bool  # no exercise was started, and no score was set in its place
 
     @staticmethod
     def of(assignment: AssignmentResult, result: Result) -> "Marks":
@@ -29,9 +34,7 @@ class Marks(Struct, frozen=True):
                 if structs.replace(result, assignments=[alone]).has_fault:
                     scores[exercise.name] = None
         score = None if None in scores.values() else assignment.score
-        missing = assignment.file is None and not any(
-            e.override and e.override.score is not None for e in assignment.exercises
-        )
+        missing = all(_is_untouched(exercise) for exercise in assignment.exercises)
         return Marks(
             score, assignment.max_score, assignment.weight, assignment.lateness, scores, missing
         )

@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from grader.gradebook.attention import Attention, Rank
 from grader.gradebook.identity import squash, words
 from grader.gradebook.layouts import GradeColumn
 from grader.gradebook.policy import Policy
-from grader.gradebook.roster import Roster
+from grader.gradebook.roster import Person, Roster
 from grader.gradebook.sheet import defuse, from_number, tidy, to_number
 from grader.gradebook.table import Row
 from grader.gradebook.wording import listed
+
+Targets = dict[GradeColumn, list[str]]  # the assignments whose weighted sum goes into each column
 
 _NOT_TO_BE_GRADED = ("ex", "excused", "exempt", "na")
 _HOW_TO_CHOOSE = 'Put column = "TITLE" in the policy'
@@ -23,10 +26,53 @@ def file_name(roster: Roster) -> str:
     return f"roster-grades{suffix}" if platform == "plain" else f"{platform}-import{suffix}"
 
 
+def find_targets(
+    roster: Roster, graded: Sequence[str], rare: Collection[str], policy: Policy, notes: Attention
+) -> Targets:
+    """Where the grades go. A `rare` assignment joins a total only if the policy puts it there."""
+    plain = roster.layout.platform == "plain"
+    if plain:
+        found = {GradeColumn(len(roster.sheet.header), _added_titles(roster)[0], None): [*graded]}
+    else:
+        found = _choose_columns(roster, graded, policy, notes)
+    for column, names in found.items():
+        stray = [name for name in names if name in rare and not policy.terms[name].column]
+        if 0 < len(stray) < len(names):
+            names[:] = [name for name in names if name not in stray]
+            notes.add(
+                f"{column.title!r} in {file_name(roster)} leaves out {', '.join(stray)}, which "
+                "most have not started. To count it, name each assignment with -a.",
+                Rank.CLASS,
+            )
+        if plain:
+            continue
+        if len(names) > 1 and not all(policy.terms[name].column for name in names):
+            notes.add(
+                f"{column.title!r} holds the total of {', '.join(names)}. "
+                "If it is for one of them, run again with -a and its name.",
+                Rank.CLASS,
+            )
+        if not column.points:
+            notes.add(
+                f"{roster.sheet.path} gives no points for {column.title!r}, so scores are not "
+                "scaled.",
+                Rank.CLASS,
+            )
+    return found
+
+
+def is_excused(roster: Roster, person: Person, columns: Collection[GradeColumn]) -> bool:
+    return (
+        roster.layout.platform != "plain"
+        and bool(columns)
+        and all(squash(roster.cell(person, c.position)) in _NOT_TO_BE_GRADED for c in columns)
+    )
+
+
 def filled_sheet(
-    roster: Roster, rows: Mapping[str, Row], graded: Sequence[str], policy: Policy, notes: list[str]
-) -> bytes | None:
-    """The roster with grades in it, or None if no column can take them."""
+    roster: Roster, rows: Mapping[str, Row], columns: Targets, notes: Attention
+) -> bytes:
+    """The roster with grades in it."""
     sheet, layout = roster.sheet, roster.layout
     plain = layout.platform == "plain"
     width = len(sheet.header)
@@ -37,30 +83,28 @@ def filled_sheet(
     ]
     header = sheet.header
     if plain:
-        taken = {squash(title) for title in header} & {"score", "maxscore"}
-        header = [*header, *(f"grader_{t}" if taken else t for t in ("score", "max_score"))]
+        header = [*header, *_added_titles(roster)]
         table = [[*row, "", ""] for row in table]
-        targets = {GradeColumn(width, header[width], None): list(graded)}
-    else:
-        targets = _choose_columns(roster, graded, policy, notes)
-    if not targets:
-        return None
 
     mark = _decimal_mark(roster)
-    unfilled: defaultdict[str, set[str]] = defaultdict(set)
-    for column, names in targets.items():
-        # One stray file makes an assignment count for the whole class, perhaps before it is due.
-        present = sum(not _is_missing(row, names) for row in rows.values())
-        stray = present * 2 < sum(not _is_missing(row, graded) for row in rows.values())
+    unfilled: defaultdict[tuple[str, Rank], set[str]] = defaultdict(set)
+    for column, names in columns.items():
+        # Such a download is a part of the class, or the assignment is not due yet.
+        missing = [
+            _is_missing(rows[person.student], names)
+            for person in roster.people
+            if person.student in rows and not is_excused(roster, person, [column])
+        ]
+        most_lack_it = 2 * sum(missing) > len(missing)
         replaced = set()
         for person in roster.people:
             row = rows.get(person.student or "")
             for index in person.rows:
                 old = tidy(table[index][column.position])
-                if why := _reason_to_leave(roster, row, names, old, stray):
-                    unfilled[
-                        f"{column.title!r} in {file_name(roster)} is left as it was {why}"
-                    ].add(str(person))
+                if reason := _reason_to_leave(roster, row, names, old, most_lack_it):
+                    why, rank = reason
+                    what = f"{column.title!r} in {file_name(roster)} is left as it was {why}"
+                    unfilled[what, rank].add(str(person))
                     continue
                 assert row is not None
                 score, maximum = _total(row, names, weighted=plain or len(names) > 1)
@@ -74,16 +118,23 @@ def filled_sheet(
                 cells = slice(column.position, column.position + len(new))
                 table[index][cells] = [cell.replace(".", mark) for cell in new]
         if replaced:
-            notes.append(
+            notes.add(
                 f"{file_name(roster)} changes grades that {column.title!r} already has: "
-                f"{listed(replaced)}."
+                f"{listed(replaced)}.",
+                Rank.CLASS,
             )
-    notes += [f"{why}: {listed(people)}." for why, people in unfilled.items()]
+    for (what, rank), people in unfilled.items():
+        notes.add(f"{what}: {listed(people)}.", rank)
     left_out = set() if plain else {*layout.left_out, layout.link}
     return sheet.form.encode(
         [cell for index, cell in enumerate(row) if index not in left_out]
         for row in [header, *table]
     )
+
+
+def _added_titles(roster: Roster) -> list[str]:
+    taken = {squash(title) for title in roster.sheet.header} & {"score", "maxscore"}
+    return [f"grader_{title}" if taken else title for title in ("score", "max_score")]
 
 
 def _is_missing(row: Row, names: Sequence[str]) -> bool:
@@ -101,21 +152,23 @@ def _total(row: Row, names: Sequence[str], *, weighted: bool) -> tuple[float, fl
 
 
 def _reason_to_leave(
-    roster: Roster, row: Row | None, names: Sequence[str], old: str, stray: bool
-) -> str | None:
+    roster: Roster, row: Row | None, names: Sequence[str], old: str, most_lack_it: bool
+) -> tuple[str, Rank] | None:
     """Why a cell that holds `old` must not be filled in, if it must not."""
     if squash(old) in _NOT_TO_BE_GRADED:
-        return "for those who are excused or not assigned"
+        return "for those who are excused or not assigned", Rank.OTHER
     if row is None or row.score is None:
-        return "for those who have no grade yet"
+        return "for those who have no grade yet", Rank.GRADES
     if not _is_missing(row, names):
         return None
+    if most_lack_it:
+        why = "since most of the roster has not handed it in or not started it"
+        return f"for those without this work, {why}", Rank.CLASS
     if old and to_number(old) != 0:
-        return "for those who have an entry there and no work here"
-    if stray:
-        return "for those without this work, since most of the download is for something else"
+        return "for those who have an entry there and no work here", Rank.GRADES
     if not roster.zeros_are_safe and not row.handed_in:
-        return "for those who seem to have handed in nothing, since other work may be theirs"
+        why = "since other work may be theirs"
+        return f"for those who seem to have handed in nothing, {why}", Rank.GRADES
     return None
 
 
@@ -131,15 +184,16 @@ def _decimal_mark(roster: Roster) -> str:
 
 
 def _choose_columns(
-    roster: Roster, graded: Sequence[str], policy: Policy, notes: list[str]
-) -> dict[GradeColumn, list[str]]:
-    """The assignments whose weighted sum goes into each column."""
+    roster: Roster, graded: Sequence[str], policy: Policy, notes: Attention
+) -> Targets:
     columns = roster.layout.grades
     path = roster.sheet.path
     if not columns:
-        notes.append(f"{path} has no column that takes points, so there is no file to upload.")
+        notes.add(
+            f"{path} has no column that takes points, so there is no file to upload.", Rank.CLASS
+        )
         return {}
-    targets: dict[GradeColumn, list[str]] = {}
+    targets: Targets = {}
     homeless = []
     for name in graded:
         wanted = policy.terms[name].column
@@ -157,22 +211,17 @@ def _choose_columns(
         and not any(_titled(roster, name) for name in policy.terms)
         and not any(to_number(roster.cell(person, only.position)) for person in roster.people)
     ):
-        notes.append(f"The grades go into {only.title!r}, the only grade column in {path}.")
+        notes.add(
+            f"The grades go into {only.title!r}, the only grade column in {path}.", Rank.CLASS
+        )
         targets, homeless = {only: homeless}, []
-    notes += [
-        f"The grades for {name} are not in the file to upload: {path} has no column, or several, "
-        f"called {policy.terms[name].column or name!r}. {_HOW_TO_CHOOSE}, under "
-        f"[assignments.{name}]. The titles: {listed(column.title for column in columns)}."
-        for name in homeless
-    ]
-    for column, names in targets.items():
-        if len(names) > 1 and not all(policy.terms[name].column for name in names):
-            notes.append(
-                f"{column.title!r} holds the total of {', '.join(names)}. "
-                "If it is for one of them, run again with -a and its name."
-            )
-        if not column.points:
-            notes.append(f"{path} gives no points for {column.title!r}, so scores are not scaled.")
+    for name in homeless:
+        notes.add(
+            f"The grades for {name} are not in the file to upload: {path} has no column, or "
+            f"several, called {policy.terms[name].column or name!r}. {_HOW_TO_CHOOSE}, under "
+            f"[assignments.{name}]. The titles: {listed(column.title for column in columns)}.",
+            Rank.CLASS,
+        )
     return targets
 
 

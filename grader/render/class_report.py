@@ -14,7 +14,7 @@ from grader.results import Result
 
 MAX_NAMES = 12  # under each group; the page's list can show the rest
 SUMMARY_ITEMS = 3
-SUMMARY_WIDTH = 160
+MAX_TITLE_LENGTH = 100
 
 
 class ClassReport:
@@ -37,13 +37,13 @@ class ClassReport:
             for row in group.members:
                 memberships[row.student].append(number)
         histogram = [0] * 10
-        for share in self._shares():
+        for share in tally.shares:
             histogram[min(9, max(0, int(share * 10)))] += 1
         body = templating.fill(
             "report.html",
             title=self._title,
             figures=self._figures(),
-            ungraded=self._ungraded(),
+            left_out=list(self._left_out()),
             histogram=histogram,
             exercises=self._hardest_first(),
             mistakes=mistakes,
@@ -58,42 +58,34 @@ class ClassReport:
         )
         return templating.page(f"Class report: {self._title}", body, "report.css", "report.js")
 
-    def summary(self, attention: Sequence[str]) -> str:
-        """At most 25 lines of plain text, however large the class."""
-        lines = self._summary_lines(attention)
-        return "\n".join(shorten(one_line(line), SUMMARY_WIDTH) for line in lines)
+    def summary(self, attention: Sequence[str], routine: Sequence[str] = ()) -> str:
+        """Plain text: a few lines however large the class, and each given line in full."""
+        return "\n".join(map(one_line, [*routine, *self._summary_lines(attention)]))
 
     def _summary_lines(self, attention: Sequence[str]) -> Iterator[str]:
         (noun, students), *figures = self._figures()
         listed = ", ".join(f"{name} {figure}" for name, figure in figures)
         yield f"{students} {noun}" + (f": {listed}" if listed else "")
-        if ungraded := self._ungraded():
-            yield ungraded
+        yield from self._left_out()
         if hardest := [each for each in self._hardest_first() if each.started and each.mean < 1]:
             yield "Hardest exercises (mean of those who started):"
             for exercise in hardest[:SUMMARY_ITEMS]:
-                yield f"  {exercise.name}: {_percent(exercise.mean)}"
+                yield f"  {_brief(exercise.name)}: {_percent(exercise.mean)}"
         if mistakes := _ranked(self._tally.mistakes.values()):
             yield "Commonest mistakes:"
             for group in mistakes[:SUMMARY_ITEMS]:
-                yield f"  {group.title}: {count(len(group.members), 'student')}"
+                yield f"  {_brief(group.title)}: {count(len(group.members), 'student')}"
         concerns = self._concerns()
         yield "Needs a human:" if concerns or attention else "Nothing needs a human."
+        yield from (f"  {line}" for line in attention)
         for heading, groups in concerns.items():
             rows = sorted({row for group in groups for row in group.members})
-            names = [shorten(row.student, 30) for row in rows[:SUMMARY_ITEMS]]
+            names = [shorten(one_line(row.student), 30) for row in rows[:SUMMARY_ITEMS]]
             listed = ", ".join(names + ["..."] * (len(rows) > len(names)))
             yield f"  {heading}: {count(len(rows), 'student')} ({listed})"
-        shown = 2 * SUMMARY_ITEMS
-        yield from (f"  {line}" for line in attention[:shown])
-        if len(attention) > shown:
-            yield f"  ... and {len(attention) - shown:,} more in the class report"
-
-    def _shares(self) -> list[float]:
-        return [row.share for row in self._tally.rows if row.share is not None]
 
     def _figures(self) -> list[tuple[str, str]]:
-        students, shares = len(self._tally.rows), self._shares()
+        students, shares = len(self._tally.rows), self._tally.shares
         figures = [("student" if students == 1 else "students", f"{students:,}")]
         if shares:
             figures += [
@@ -109,14 +101,14 @@ class ClassReport:
         (max_score,) = self._tally.max_scores
         return f"{points(share * max_score)}/{points(max_score)}"
 
-    def _ungraded(self) -> str:
-        faults = sum(row.share is None for row in self._tally.rows)
-        if not faults:
-            return ""
-        return (
-            f"The grader failed on the work of {count(faults, 'student')}. "
-            "Such a total is not a grade, and is left out of these figures."
-        )
+    def _left_out(self) -> Iterator[str]:
+        if absent := self._tally.absent:
+            yield f"These figures leave out {count(absent, 'student')} who handed in nothing."
+        if faults := sum(row.share is None for row in self._tally.rows):
+            yield (
+                f"The grader failed on the work of {count(faults, 'student')}. "
+                "Such a total is not a grade, and is left out of these figures."
+            )
 
     def _hardest_first(self) -> list[ExerciseTally]:
         return sorted(
@@ -153,6 +145,10 @@ def _ranked(groups: Iterable[Group]) -> list[Group]:
     """Copies of the groups, the largest first, each with its members in order."""
     ordered = [replace(group, members=sorted(group.members)) for group in groups]
     return sorted(ordered, key=lambda g: (-len(g.members), g.title, g.members[0], g.detail))
+
+
+def _brief(title: str) -> str:
+    return shorten(one_line(title), MAX_TITLE_LENGTH)
 
 
 def _percent(share: float) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
@@ -19,8 +20,9 @@ FAULTS = "Grader faults"
 FILES = "Unreadable, ambiguous or unassigned work"
 BLOCKED = "Blocked actions"
 TIMEOUTS = "Time-outs"
+ERRORS = "Syntax errors, exceptions and crashes"
 UNDIAGNOSED = "Wrong answers with no diagnosis"
-CONCERNS = (FAULTS, FILES, BLOCKED, TIMEOUTS, UNDIAGNOSED)  # the most pressing first
+CONCERNS = (FAULTS, FILES, BLOCKED, TIMEOUTS, ERRORS, UNDIAGNOSED)  # the most pressing first
 STATUS_CONCERNS = {"grader_fault": FAULTS, "blocked": BLOCKED, "timeout": TIMEOUTS}
 
 
@@ -86,6 +88,8 @@ class ExerciseTally:
 class Tally:
     def __init__(self) -> None:
         self.rows: list[Row] = []
+        self.shares: list[float] = []  # of those who handed something in and have a grade
+        self.absent = 0
         self.max_scores: set[float] = set()
         self.assignments: dict[str, int] = {}  # each one's place in the course
         self.exercises: dict[tuple[str, str], ExerciseTally] = {}
@@ -95,16 +99,26 @@ class Tally:
     def add(self, result: Result) -> None:
         row = _row(result)
         self.rows.append(row)
-        self.max_scores.add(result.max_score)
-        for note in result.notes:
-            if note.kind != "info":
-                self._flag(FILES, note.kind, note.message, row, note.message)
         for place, assignment in enumerate(result.assignments):
             self.assignments[assignment.name] = max(place, self.assignments.get(assignment.name, 0))
+        troubles = [note for note in result.notes if note.kind != "info"]
+        has_file = any(assignment.file is not None for assignment in result.assignments)
+        if not (has_file or troubles or result.score or result.has_fault):
+            self.absent += 1
+            return
+        self.max_scores.add(result.max_score)
+        if row.share is not None:
+            self.shares.append(row.share)
+        for note in troubles:
+            self._flag(FILES, note.kind, note.message, row, note.message)
+        for assignment in result.assignments:
+            # An error that stops the whole file is listed once.
+            errors = {_error(exercise) for exercise in assignment.exercises}
+            is_shared = len(errors) == 1 and len(assignment.exercises) > 1
             for exercise in assignment.exercises:
                 self._count(assignment.name, exercise)
                 if exercise.status not in ("passed", "not_started"):
-                    self._classify(exercise, row)
+                    self._classify(exercise, row, assignment.name if is_shared else exercise.name)
 
     def _count(self, assignment: str, exercise: ExerciseResult) -> None:
         tally = self.exercises.get((assignment, exercise.name))
@@ -118,7 +132,7 @@ class Tally:
                 if check.status == "failed":
                     tally.failures[check.title] += 1
 
-    def _classify(self, exercise: ExerciseResult, row: Row) -> None:
+    def _classify(self, exercise: ExerciseResult, row: Row, place_of_error: str) -> None:
         for diagnosis in exercise.diagnosis:
             if diagnosis.id not in self.mistakes:
                 self.mistakes[diagnosis.id] = Group(diagnosis.id)
@@ -135,7 +149,14 @@ class Tally:
         for status in stops:
             message = messages[status]
             self._flag(STATUS_CONCERNS[status], exercise.name, message, row, message)
-        if not stops and not exercise.diagnosis:
+        if stops or exercise.diagnosis:
+            return
+        if exercise.status == "error":
+            message = _error(exercise)
+            # The same error stands on another line in each student's file.
+            likeness = re.sub(r"\b(line|cell) \d+", "", message)
+            self._flag(ERRORS, place_of_error, likeness, row, message)
+        else:
             detail = messages[exercise.status]
             if exercise.status == "failed":
                 detail = "Fails: " + " ".join(check.title for check in missed)
@@ -146,6 +167,11 @@ class Tally:
         if (title, likeness) not in groups:
             groups[title, likeness] = Group(title, "" if concern == FILES else f"#{quote(title)}")
         groups[title, likeness].add(row, detail)
+
+
+def _error(exercise: ExerciseResult) -> str:
+    messages = (check.message for check in exercise.checks if check.status == "error")
+    return shorten(next(messages, ""), MAX_DETAIL_LENGTH)
 
 
 def _commonest(counts: Counter[str], limit: int) -> list[tuple[str, int]]:

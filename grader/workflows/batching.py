@@ -11,17 +11,23 @@ from tqdm import tqdm
 from grader.course.layout import Course, find_course
 from grader.course.seed import secret_seed, seed_id
 from grader.errors import UsageError
+from grader.gradebook.attention import Rank
 from grader.gradebook.book import Gradebook
+from grader.gradebook.memory import Memory
+from grader.gradebook.wording import listed
 from grader.grading.candidates import candidates
 from grader.intake.download import Download, open_download
 from grader.render.class_report import ClassReport
-from grader.results import Result
+from grader.results import ExerciseResult, Note, Result
 from grader.storage import write_whole
 from grader.version import __version__
-from grader.work import Submission, Work, digest
+from grader.work import Work, digest
+from grader.workflows import mixups
 from grader.workflows.dispatch import Job, StartWorkers, dispatch, local_workers
 from grader.workflows.jobs import Order
 from grader.workflows.results_folder import ResultsFolder
+
+MOST_OF_A_KIND = 5  # lines in the summary, where each student or row can add one
 
 
 @dataclass
@@ -50,6 +56,8 @@ def grade_class(
     tell: Callable[[str], None] = lambda _: None,
 ) -> BatchSummary:
     found = find_course(course, work=submissions)
+    folder = ResultsFolder(out)
+    mixups.insist_on_one_course(folder, found)
     found.require_staff("batch")
     names = found.select(assignments)
     if submissions.is_dir() and submissions.resolve() == out.resolve():
@@ -57,10 +65,12 @@ def grade_class(
     with open_download(submissions, found.settings.limits, skip=[out]) as download:
         names = names or _handed_in(found, download, submissions)
         order = Order(found, tuple(names), secret_seed(found), sandbox)
-        folder = ResultsFolder(out)
         with folder.held(tell):
             if not new_seed:
-                _insist_on_one_seed(folder, order.seed)
+                mixups.insist_on_one_seed(folder, order.seed)
+            if Memory.load(out).will_use("roster", roster):
+                students = {each.student for each in download.submissions}
+                mixups.insist_on_the_whole_class(folder, submissions, students, names)
             book = Gradebook(
                 out,
                 download.platform,
@@ -70,7 +80,8 @@ def grade_class(
                 policy=policy,
                 overrides=overrides,
             )
-            return _Run(order, download, folder, book).complete(workers or local_workers(jobs))
+            run = _Run(order, download, folder, book)
+            return run.complete(workers or local_workers(jobs), chosen=bool(assignments))
 
 
 class _Run:
@@ -88,26 +99,46 @@ class _Run:
         tqdm.monitor_interval = 0  # no thread, as the workers are forked
         self._bar = tqdm(total=len(self._class), unit=" students", disable=None, leave=False)
 
-    def complete(self, workers: StartWorkers) -> BatchSummary:
+    def complete(self, workers: StartWorkers, *, chosen: bool) -> BatchSummary:
         folder, summary = self._folder, self._summary
-        folder.set_aside_others({each.student for each in self._class}, self._order.assignments)
+        self._set_aside()
         with self._bar:
             for job, graded in dispatch(self._order, self._changed(), workers):
                 graded.result.provenance.inputs_hash = job.inputs_hash
                 folder.store_code(job.submission.student, graded.listing)
-                self._enter(graded.result, job.submission)
+                self._enter(graded.result, job)
                 summary.graded += 1
-        summary.files = [*self._book.write(folder.page), folder.report]
-        attention = [*self._download.unassigned, *self._book.attention]
-        if folder.set_aside:
-            attention.append(
-                f"Earlier results for other students or assignments ({folder.set_aside}) were "
-                f"moved to {folder.earlier}."
-            )
-        write_whole(folder.report, self._report.html(attention))
-        summary.overview = self._report.summary(attention)
+        summary.files = [*self._book.write(folder.page, chosen=chosen), folder.report]
+        attention = self._book.attention
+        for line in self._download.unassigned:
+            attention.add(line, kind="nobody's file")
+        write_whole(folder.report, self._report.html(attention.lines()))
+        summary.overview = self._report.summary(attention.lines(MOST_OF_A_KIND), self._book.routine)
         summary.moved = dict(sorted(summary.moved.items()))
         return summary
+
+    def _set_aside(self) -> None:
+        folder, names, tell = self._folder, self._order.assignments, self._book.attention.add
+        present = {each.student for each in self._download.submissions}
+        gone = {s for s in folder.students() if s not in present and folder.has_work(s, names)}
+        folder.set_aside_others({each.student for each in self._class} - gone, names)
+        if folder.set_aside:
+            tell(
+                f"Earlier results for other students or assignments ({folder.set_aside:,}) "
+                f"were moved to {folder.earlier}, with the old gradebook and files to upload.",
+                Rank.CLASS,
+            )
+        if folder.damaged:
+            self._book.routine.append(
+                f"Results that could not be read ({folder.damaged:,}) were moved to "
+                f"{folder.earlier}, and made again."
+            )
+        if gone:
+            tell(
+                f"Graded before, but not in this download: {listed(gone)}. "
+                "If their work should count, run again on the full download.",
+                Rank.CLASS,
+            )
 
     def _changed(self) -> Iterator[Job]:
         """The work that needs grading. The rest is entered from its stored result on the way."""
@@ -122,7 +153,7 @@ class _Run:
                 continue
             self._old_scores[student] = stored.score
             if stored.provenance.inputs_hash == job.inputs_hash and self._folder.has_code(student):
-                self._enter(stored, submission)
+                self._enter(stored, job)
                 self._summary.unchanged += 1
             else:
                 yield job
@@ -139,7 +170,9 @@ class _Run:
         files = sorted((path, digest(content)) for path, content in work.files.items())
         return digest(msgspec.json.encode((grading, files, work.notes)))[:32]
 
-    def _enter(self, raw: Result, submission: Submission) -> None:
+    def _enter(self, raw: Result, job: Job) -> None:
+        submission = job.submission
+        _flag_if_nothing_was_graded(raw, job.work)
         result = self._book.adjust(raw, submission)
         self._folder.store(result)
         self._book.add(result, submission)
@@ -184,17 +217,23 @@ def _handed_in(course: Course, download: Download, place: Path) -> list[str]:
     if not names:
         expected = ", ".join(f"{name}.py" for name in course.functions)
         raise UsageError(
-            f"No one in {place} handed in work on {course.title} ({expected}). Check the path, or "
-            "name the assignment with -a to give everyone a result all the same."
+            f"No one in {place} handed in work on {course.title} ({expected}). Check the path, "
+            "name another course with --course, or name the assignment with -a to give everyone a "
+            "result all the same."
         )
     return [name for name in course.functions if name in names]
 
 
-def _insist_on_one_seed(folder: ResultsFolder, seed: str) -> None:
-    stored = next(filter(None, map(folder.stored, folder.students())), None)
-    if stored and stored.provenance.seed_id != seed_id(seed):
-        raise UsageError(
-            f"{folder.path} was graded under another secret seed ({stored.provenance.seed_id}; "
-            f"yours is {seed_id(seed)}), so scores could move. Get that seed with `grader seed`, "
-            "or pass --new-seed to grade everyone again under yours."
-        )
+def _flag_if_nothing_was_graded(result: Result, work: Work) -> None:
+    """A 0 for a PDF, or for the wrong file, needs a person's look."""
+    if not (work.files or work.notes) or any(note.kind != "info" for note in result.notes):
+        return
+    if all(a.file is None or all(map(_is_absent, a.exercises)) for a in result.assignments):
+        names = " or ".join(assignment.name for assignment in result.assignments)
+        message = f"Files were handed in, but no .py or .ipynb file among them holds {names}."
+        result.notes.append(Note("unassigned", message))
+
+
+def _is_absent(exercise: ExerciseResult) -> bool:
+    """A function that is not in the file gets a message, which a stub does not."""
+    return exercise.status == "not_started" and any(check.message for check in exercise.checks)

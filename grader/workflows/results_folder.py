@@ -12,6 +12,7 @@ import filelock
 import msgspec
 
 from grader.errors import UsageError
+from grader.gradebook.memory import Memory
 from grader.gradebook.table import FILE_NAME as GRADEBOOK
 from grader.render.pages import code_page, student_page
 from grader.results import Result
@@ -23,6 +24,7 @@ class ResultsFolder:
         self.path = path
         self.report = path / "report.html"
         self.set_aside = 0
+        self.damaged = 0  # also set aside, but made again in full
         self._feedback = path / "feedback"
         self._code = path / "code"
 
@@ -60,6 +62,18 @@ class ResultsFolder:
         except (OSError, ValueError, msgspec.MsgspecError, RecursionError):
             return None
 
+    def any_stored(self) -> Result | None:
+        try:
+            return next(filter(None, map(self.stored, self.students())), None)
+        except OSError:  # no run has made the folder yet
+            return None
+
+    def has_work(self, student: str, assignments: Collection[str]) -> bool:
+        result = self.stored(student)
+        return result is not None and any(
+            old.file is not None and old.name in assignments for old in result.assignments
+        )
+
     def has_code(self, student: str) -> bool:
         return self._code_page(student).is_file()
 
@@ -76,7 +90,10 @@ class ResultsFolder:
         for student in self.students():
             result = self.stored(student) if student in students else None
             if result is None or any(old.name not in assignments for old in result.assignments):
-                self.set_aside += 1
+                if result is None and student in students:
+                    self.damaged += 1
+                else:
+                    self.set_aside += 1
                 for file in (self.page(student), self._code_page(student), self._json(student)):
                     with suppress(FileNotFoundError):
                         file.replace(self.earlier / file.relative_to(self.path))
@@ -87,8 +104,9 @@ class ResultsFolder:
         folder = next(folder for folder in numbered if not folder.exists())
         for part in (self._feedback, self._code):
             (folder / part.name).mkdir(parents=True)
-        with suppress(FileNotFoundError):
-            shutil.copy(self.path / GRADEBOOK, folder)
+        for name in (GRADEBOOK, *Memory.load(self.path).exports):
+            with suppress(FileNotFoundError):
+                shutil.copy(self.path / Path(name).name, folder)
         return folder
 
     def _json(self, student: str) -> Path:

@@ -16,6 +16,7 @@ from commands import (
     run_grader,
     solution,
     starting_with,
+    stub,
     write_files,
 )
 
@@ -41,6 +42,9 @@ def folder(tmp_path_factory):
             ),
             "lucky/averages.py": starting_with(RIGHT, "discounted_returns", by_chance),
             "notes only/readme.txt": "Sorry!",
+            "other code/essay.py": "print(1)",
+            "no functions/averages.py": "print(1)",
+            "stub/averages.py": stub("averages"),
         },
     )
 
@@ -72,6 +76,32 @@ def test_the_example_class_gets_the_grades_that_it_should(results):
     statuses = [exercise["status"] for exercise in exercises(results["dee"]).values()]
     assert statuses == ["error", "passed", "error", "blocked"]
     assert results["empty"]["score"] == results["notes only"]["score"] == 0
+
+
+def test_files_that_hold_nothing_to_grade_need_a_human(folder, results):
+    rows = gradebook(folder.parent / "out")
+    flagged = {student for student, row in rows.items() if row["status"] == "check the files"}
+    assert flagged == {"notes only", "other code", "no functions"}
+    assert rows["empty"]["status"] == "nothing handed in"
+    assert "Files were handed in, but" in (folder.parent / "out/report.html").read_text("utf-8")
+
+
+def test_untouched_stubs_replace_no_grade_in_the_upload(tmp_path):
+    roster = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Estimators (1),Averages (2)
+Points Possible,,,,,10,10
+Ada,1,,ada,A,9.00,
+Bo,2,,bo,A,,
+"""
+    kit = {"averages.py": RIGHT, "estimators.py": stub("estimators")}
+    files = {f"class/{who}/{name}": text for who in ("ada", "bo") for name, text in kit.items()}
+    write_files(tmp_path, files | {"roster.csv": roster})
+    run = run_grader("batch", "class", "--roster", "roster.csv", cwd=tmp_path)
+    upload = (tmp_path / "results/canvas-import.csv").read_text("utf-8")
+    assert upload.splitlines()[2:] == ["Ada,1,,ada,A,9.00,10", "Bo,2,,bo,A,,10"]
+    assert "estimators (0 of 2)" in run.stdout
+    assert "run again with -a averages." in run.stdout
+    assert gradebook(tmp_path / "results")["ada"]["max_score"] == "90"
 
 
 def test_nan_is_named(results):

@@ -3,6 +3,7 @@
 import resource
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from commands import (
@@ -85,6 +86,49 @@ def test_results_that_a_run_would_drop_are_set_aside(place):
     assert feedback(place / "results/earlier/1") == before
     assert gradebook(place / "results/earlier/1").keys() == before.keys()
     assert feedback(place / "results").keys() == {"ada", "bo", "cy"}
+
+
+def with_roster(place):
+    write_files(place, {"roster.csv": "id\nada\nbo\ncy\ndee\n"})
+    assert again(place, "--roster", "roster.csv").returncode == 0
+    return contents(place / "results")
+
+
+def test_a_part_of_the_class_does_not_replace_the_whole(place):
+    before = with_roster(place)
+    write_files(place, {"one/cy/averages.py": solution("averages")})
+    run = run_grader("batch", "one", cwd=place)
+    assert run.returncode == 2
+    (line,) = run.stderr.splitlines()
+    assert "lacks 3 of the 4" in line
+    assert "full download" in line
+    assert contents(place / "results") == before
+
+    run = run_grader("batch", "one", "--roster", "none", cwd=place)
+    assert "were moved to results/earlier/1" in run.stdout
+    upload = Path("roster-grades.csv")
+    assert contents(place / "results/earlier/1")[upload] == before[upload]
+
+
+def test_work_that_leaves_the_download_is_named_and_kept(place):
+    with_roster(place)
+    shutil.rmtree(place / "class/ada")
+    routine, needs = again(place).stdout.split("Needs a human:")
+    assert "Still using --roster" in routine
+    assert "Graded before, but not in this download: ada." in needs
+    assert feedback(place / "results/earlier/1")["ada"]["score"] == 40
+
+
+@pytest.mark.parametrize("options", [[], ["-a", "sums"], ["--new-seed"]])
+def test_results_of_another_course_are_named_as_such(place, options):
+    files = {"course.toml": 'name = "other"\ntitle = "Other"', "reference/sorting.py": "def f(): 1"}
+    write_files(place, files | {"reference/__init__.py": "", "assignments/__init__.py": ""})
+    before = contents(place / "results")
+    run = again(place, *options)
+    assert run.returncode == 2
+    assert "was graded for the course" in run.stderr
+    assert "found 'other'" in run.stderr
+    assert contents(place / "results") == before
 
 
 def test_another_seed_stops_until_it_is_shared_or_asked_for(place):

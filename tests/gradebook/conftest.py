@@ -66,7 +66,15 @@ class Desk:
         self.results = {}
 
     def run(
-        self, platform, work, *, graded=("prediction",), work_hash="first", stored=False, **files
+        self,
+        platform,
+        work,
+        *,
+        graded=("prediction",),
+        work_hash="first",
+        stored=False,
+        chosen=False,
+        **files,
     ):
         paths = dict.fromkeys(("roster", "policy", "overrides"))
         for option, content in files.items():
@@ -81,8 +89,9 @@ class Desk:
             result = Result.from_json(self.results[student].to_json()) if stored else fresh
             self.results[student] = self.book.adjust(result, submission)
             self.book.add(self.results[student], submission)
-        self.written = [path.name for path in self.book.write(self.page)]
-        self.attention = "\n".join(self.book.attention)
+        self.written = [path.name for path in self.book.write(self.page, chosen=chosen)]
+        self.attention = "\n".join(self.book.attention.lines())
+        self.routine = "\n".join(self.book.routine)
         with (self.out / "gradebook.csv").open(encoding="utf-8", newline="") as file:
             self.rows = {row["student"]: row for row in csv.DictReader(file)}
         return {student: row["score"] for student, row in self.rows.items()}

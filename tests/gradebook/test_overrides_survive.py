@@ -104,3 +104,25 @@ print({"jsonschema", "dateutil", "chardet"} & set(sys.modules))
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert printed == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "student,exercise,score\nada,Prediction,8\n",
+        "student,assignment,exercise,score\nada,prediction,,8\n",
+    ],
+)
+def test_an_override_of_a_whole_assignment_is_told_to_name_exercises(desk, rows):
+    with pytest.raises(UsageError, match=r"overrides are per exercise.*td_zero, td_lambda"):
+        desk.run("plain", {Submission(student="ada"): 1}, overrides=rows)
+
+
+def test_many_lines_of_one_kind_hide_no_other_kind(desk):
+    rows = "".join(f"nobody{number},td_zero,1,why\n" for number in range(50))
+    rows = f"student,exercise,score,reason\nada,td_zero,1,\n{rows}ada,sarsa,1,why\n"
+    desk.run("plain", {Submission(student="ada"): 1}, overrides=rows)
+    _, _, more, unused, no_reason = desk.book.attention.lines(2)
+    assert "48 more of this kind" in more
+    assert "control was not graded" in unused
+    assert "gives no reason" in no_reason

@@ -106,7 +106,8 @@ def test_a_forgotten_option_is_remembered_until_it_is_dropped(desk):
     work = ada("2026-03-02 09:00")
     desk.run("blackboard", work, policy=POLICY)
     assert desk.run("blackboard", work) == {"ada": "9"}
-    assert "--policy none" in desk.attention
+    assert "--policy none" in desk.routine
+    assert "--policy none" not in desk.attention
     (desk.folder / "policy.toml").unlink()
     with pytest.raises(UsageError, match="which is gone"):
         desk.run("blackboard", work)

@@ -55,7 +55,9 @@ def test_upload_keeps_encoding_separator_and_decimal_mark(desk, encoding):
     text = io.StringIO()
     rows = csv.reader(io.StringIO(CANVAS.replace("Muster", "Müller")))
     csv.writer(text, delimiter=";").writerows([c.replace(".", ",") for c in row] for row in rows)
-    desk.run("canvas", {canvas(101): 0.625}, roster=text.getvalue().encode(encoding))
+    desk.run(
+        "canvas", {canvas(101): 0.625, canvas(102): 0}, roster=text.getvalue().encode(encoding)
+    )
     expected = text.getvalue().replace("4,00;;", "4,00;12,5;").replace("3,00;;", "3,00;0;")
     expected = expected.replace("cy;RL 1;;;", "cy;RL 1;;0;")
     assert (desk.out / "canvas-import.csv").read_bytes() == expected.encode(encoding)
@@ -71,8 +73,20 @@ def test_a_grader_fault_is_blank_everywhere(desk):
 
 
 def test_missing_work_never_erases_a_grade(desk):
-    desk.run("canvas", {canvas(101): 1}, roster=CANVAS.replace("cy,RL 1,,,", "cy,RL 1,,18,"))
+    work = {canvas(101): 1, canvas(102): 1}
+    desk.run("canvas", work, roster=CANVAS.replace("cy,RL 1,,,", "cy,RL 1,,18,"))
     assert desk.column("canvas-import.csv", ITEM)[5] == "18"
+
+
+def test_no_zeros_are_entered_when_most_of_the_roster_handed_in_nothing(desk):
+    desk.run("canvas", {canvas(101): 1}, roster=CANVAS)
+    assert desk.column("canvas-import.csv", ITEM)[2:6] == ["20", "", "EX", ""]
+    assert "most of the roster has not handed it in" in desk.attention.splitlines()[0]
+
+
+def test_the_excused_are_not_listed_as_having_handed_in_nothing(desk):
+    desk.run("canvas", {canvas(101): 1, canvas(102): 1}, roster=CANVAS)
+    assert "Handed in nothing: Muster, Cy (104)." in desk.attention
 
 
 def test_one_stray_file_gives_the_class_no_zeros_in_another_column(desk):
@@ -139,6 +153,39 @@ Participant 10,Cy Muster,Submitted,Team 3,,10.00,-,-
     desk.run("moodle", {moodle("Team 3", 8): 1, moodle("Team 4", 9): 0.5}, roster=roster)
     assert desk.column("moodle-import.csv", "Grade") == ["5", "10", "10"]
     assert desk.book.absent == []
+
+
+@pytest.mark.parametrize("group", ["The Bandits", ""])
+def test_a_moodle_group_folder_does_not_unmatch_individuals(desk, group):
+    roster = f"""\
+Identifier,Full name,Status,Group,Grade,Maximum Grade,\
+Last modified (submission),Last modified (grade)
+Participant 8,Ada Example,Submitted,,,10.00,-,-
+Participant 9,Ada Example,Submitted,,,10.00,-,-
+Participant 10,?ukasz Muster,Submitted,{group},,10.00,-,-
+Participant 11,Bo Sample,Submitted,{group},,10.00,-,-
+"""
+    work = {
+        moodle("Ada Example", 8): 0.1,
+        moodle("Ada Example", 9): 0.2,
+        moodle("Łukasz Muster", 10): 0.3,
+        Submission(student="The Bandits_8", name="The Bandits", ids=("8",)): 1,
+    }
+    desk.run("moodle", work, roster=roster)
+    assert desk.column("moodle-import.csv", "Grade") == ["1", "2", "3", "10" if group else ""]
+    assert ("gets the grade of their own work" in desk.attention) == bool(group)
+
+
+@pytest.mark.parametrize(("chosen", "grades"), [(False, ["100", "50"]), (True, ["50", "25"])])
+def test_what_most_have_not_started_joins_a_total_only_when_named(desk, chosen, grades):
+    work = {
+        moodle("Ada Example", 31): {"prediction": 1},
+        moodle("Bo Sample", 32): {"prediction": 0.5},
+    }
+    desk.run("moodle", work, roster=GERMAN, graded=("prediction", "control"), chosen=chosen)
+    assert desk.column("moodle-import.csv", "Bewertung", ";")[:2] == grades
+    assert ("run again with -a prediction." in desk.attention) != chosen
+    assert desk.rows["s31"]["max_score"] == "20"
 
 
 def test_moodle_feedback_zip_needs_no_roster_and_leaves_out_faults(desk):

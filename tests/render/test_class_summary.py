@@ -32,9 +32,9 @@ def test_the_summary_counts_students_and_leaves_faults_out_of_the_figures():
         "Commonest mistakes:",
         "  traces-not-reset: 1 student",
         "Needs a human:",
+        "  e handed in nothing.",
         "  Grader faults: 1 student (d)",
         "  Time-outs: 1 student (c)",
-        "  e handed in nothing.",
     ]
 
 
@@ -58,9 +58,41 @@ def test_an_empty_class_has_a_summary_and_a_page():
 
 def test_the_summary_is_short_and_harmless_whatever_the_class():
     text = "\x1b[2J\n" * 500
-    lines = summary(*samples.crowd(200), samples.saying(text), attention=[text] * 500)
+    lines = summary(*samples.crowd(200), samples.saying(text))
     assert len(lines) <= 25
     assert all(line.isprintable() and len(line) <= 160 for line in lines)
+
+
+def test_advice_is_printed_whole_and_routine_lines_need_no_one():
+    advice = [f"{'Word ' * 60}\x1b{number}." for number in range(12)]
+    assert summary(attention=advice)[2:] == ["  " + a.replace("\x1b", r"\x1b") for a in advice]
+    lines = samples.class_report([]).summary([], ["Still using it."]).splitlines()
+    assert lines == ["Still using it.", "0 students", "Nothing needs a human."]
+
+
+def test_those_who_handed_in_nothing_are_left_out_of_the_figures():
+    absent = result(assignment("prediction", exercise("f", "not_started"), file=None), student="b")
+    results = [student("a", exercise("f")), absent]
+    left_out = "These figures leave out 1 student who handed in nothing."
+    assert summary(*results)[:2] == ["2 students: mean 10/10, median 10/10, full marks 1", left_out]
+    assert left_out in samples.class_report(results).html([])
+
+
+def test_errors_have_their_own_heading_and_are_grouped_by_message():
+    def broken(name, message):
+        return student(name, *(exercise(e, "error", message=message) for e in "fg"))
+
+    results = [
+        broken("a", "SyntaxError on line 3: <b>"),
+        broken("b", "SyntaxError on line 14: <b>"),
+        broken("c", "KeyError: " + "x" * 5000),
+    ]
+    assert summary(*results)[-1] == "  Syntax errors, exceptions and crashes: 3 students (a, b, c)"
+    page = samples.class_report(results).html([])
+    assert page.count("SyntaxError on line") == page.count("line 3: &lt;b&gt;") == 1
+    assert "KeyError: xxx" in page
+    assert "x" * 500 not in page
+    assert "no diagnosis" not in page
 
 
 def test_the_order_of_grading_changes_nothing():
