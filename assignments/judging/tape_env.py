@@ -38,11 +38,11 @@ class TapeEnv(Env):
 
     # Made on demand, as most learners never look and a space costs as much as several steps.
     @cached_property
-    def action_space(self) -> Discrete[Any]:  # type: ignore[override]
+    def action_space(self) -> "Discrete[Any]":  # type: ignore[override]
         return Discrete(self._n_actions, seed=self._lesson.rng)
 
     @cached_property
-    def observation_space(self) -> Discrete[Any]:  # type: ignore[override]
+    def observation_space(self) -> "Discrete[Any]":  # type: ignore[override]
         return Discrete(len(self._lesson.q), seed=self._lesson.rng)
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:

@@ -113,6 +113,9 @@ class Grader:
         verdicts = scoring.alone(exercise, list(exercise.cases()))
         if not any(verdict.failed for verdict in verdicts):
             return uniform(exercise, "passed")
+        # If the reference cannot get through the driver either, that is no fault of the student's.
+        for verdict in [verdict for verdict in verdicts if verdict.outcome.failure][:1]:
+            verdict.case.outcome(exercise.reference)
         shown = self.keys.practice(assignment)[exercise.name]
 
         def on_practice() -> list[Diagnosis]:

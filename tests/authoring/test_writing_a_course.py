@@ -222,3 +222,21 @@ def test_other_kinds_of_answer_are_told_apart_and_shown_apart(course, right, wro
     run = run_grader("check", "a", cwd=course)
     assert run.returncode == 1
     assert all(text in run.stdout for text in shown)
+
+
+def test_a_driver_that_cannot_run_is_no_ones_zero(course):
+    driver = (
+        "from grader.methods.base import Method\n"
+        "class Broken(Method):\n"
+        "    def drive(self, function, case): return 1 / 0\n"
+    )
+    write_files(
+        course, {"assignments/judging.py": driver, "a/warmup.py": "def median(v): return 1"}
+    )
+    change(course, CHECKS, "points=5)", "points=5, method=Broken())")
+    change(
+        course, CHECKS, "from reference", "from assignments.judging import Broken\nfrom reference"
+    )
+    run = run_grader("check", "a", cwd=course)
+    assert run.returncode == 3
+    assert "judging.py:3" in run.stdout
