@@ -1,5 +1,6 @@
 """The clean process that children come from. It never sees the key, the seed or anyone's work."""
 
+import faulthandler
 import gc
 import importlib
 import os
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from grader.confined.sandbox import Sandbox
 
 MAX_ORDER_BYTES = 1 << 16
+LIFETIMES = 20  # as a multiple of the limits that the grader holds a child to
 REHEARSALS = 10  # enough for the interpreter to specialise the code
 
 
@@ -81,6 +83,10 @@ def be_child() -> None:
     while shared is not None:
         _import_all(shared)
         shared = pickle.loads(wire.receive())
+    # If the grader is killed while a loop in compiled code keeps the listener from running, this
+    # timer, which needs no interpreter, ends the orphan.
+    lifetime = LIFETIMES * (rules.limits.exercise_seconds + rules.limits.idle_seconds)
+    faulthandler.dump_traceback_later(lifetime, exit=True, file=2)
     sandbox = None
     if sys.platform == "linux":
         with suppress(ImportError):
