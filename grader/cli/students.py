@@ -39,6 +39,9 @@ def check(
     PATH is a .py file, a notebook or a folder; by default the current folder. Exits with 0 for
     full marks, 1 for less, 2 for a wrong call and 3 for a fault of the grader.
     """
+    from grader.running.interpreters import head_start
+
+    head_start()
     from grader.workflows.checking import Checker, locate
     from grader.workflows.outputs import Outputs
 

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import PurePosixPath
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -100,7 +100,8 @@ class LazyFile:
         self._done.add(statement)
         self._running.add(statement)
         try:
-            with self._loader.host.step(f"{statement.place} ({statement.index})"):
+            place = f"{statement.place} ({statement.index})"
+            with nullcontext() if statement.runs_nothing else self._loader.host.step(place):
                 exec(statement.code, namespace)
         except BaseException as error:
             self._record(statement, error)

@@ -49,6 +49,13 @@ class Statement:
         return isinstance(self.node, (*_DEFINITIONS, *_IMPORTS))
 
     @property
+    def runs_nothing(self) -> bool:
+        """Whether it is a `def` with no decorator or default, and so cannot hang."""
+        return isinstance(self.node, ast.FunctionDef) and not (
+            self.node.decorator_list or self.node.args.defaults or self.node.args.kwonlyargs
+        )
+
+    @property
     def is_stub(self) -> bool:
         return isinstance(self.node, ast.FunctionDef) and all(map(is_filler, self.node.body))
 

@@ -98,6 +98,7 @@ def be_child() -> None:
 
 
 def _serve(wire: Wire, rules: Rules, sandbox: "Sandbox | None") -> None:
+    gc.enable()  # it was off while the imports, which make no garbage, were loading
     modules: list[str] = pickle.loads(wire.receive())  # for this child alone
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):

@@ -154,7 +154,9 @@ def _example(exercise: ExerciseKey, witness: Verdict, bench: Bench) -> Example:
     where = ""
     has_numbers = witness.fault and witness.fault.diagnosis not in (NO_RETURN, WRONG_SHAPE)
     prefixes = witness.case.prefixes if has_numbers else []
-    if prefixes:
+    if len(prefixes) == 1:  # the case itself
+        where = prefixes[0][0]
+    elif prefixes:
         verdicts = bench.alone(exercise, [case for _, case in prefixes], hurried=True)
         for (words, _), verdict in zip(prefixes, verdicts, strict=True):
             if verdict.fault:

@@ -6,33 +6,17 @@ import queue
 import signal
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from grader.confined.protocol import Rules, framed
 from grader.errors import GraderError
+from grader.running.interpreters import can_fork, start_python, start_zygote
 
 CHUNK_BYTES = 1 << 18
 SEND_SECONDS = 60
-
-# All that a child learns of the environment: what Python and BLAS need in order to start.
-_KEPT_VARIABLES = (
-    "LD_LIBRARY_PATH",
-    "PYTHONHOME",
-    "SYSTEMROOT",
-    "OPENBLAS_CORETYPE",
-    "OPENBLAS_L2_SIZE",
-)
-_ONE_THREAD = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
 
 
 class RunnerFault(GraderError):
@@ -64,21 +48,14 @@ class Launcher(Protocol):
 
 
 def make_launcher(rules: Rules) -> Launcher:
-    # macOS has fork, but its system libraries are not safe to use after one.
-    return Zygote(rules) if sys.platform == "linux" and hasattr(os, "fork") else Spawner(rules)
+    return Zygote(rules) if can_fork() else Spawner(rules)
 
 
 class Zygote:
     def __init__(self, rules: Rules) -> None:
-        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        with theirs:
-            self._process = _start_python(
-                f"fork_children({theirs.fileno()})",
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-            )
-        self._control.send(pickle.dumps(rules))
+        self._control, self._process = start_zygote()
+        with suppress(OSError):  # the first launch reports it
+            self._control.send(pickle.dumps(rules))
 
     def warm(self, modules: Sequence[str]) -> None:
         with suppress(OSError):  # the next launch reports it
@@ -157,7 +134,7 @@ class Spawner:
         self._spare.end()
 
     def _start(self) -> "Piped":
-        process = Piped(_start_python("be_child()", stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        process = Piped(start_python("be_child()", stdin=subprocess.PIPE, stdout=subprocess.PIPE))
         process.send(pickle.dumps((self._rules, self._warm)))
         return process
 
@@ -220,27 +197,3 @@ def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
             for child in psutil.Process(process.pid).children():
                 child.kill()
         process.kill()
-
-
-def _start_python(call: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    # The current folder may be a student's, with a random.py or numpy.py in it.
-    here = Path.cwd()
-    path = [entry for entry in sys.path if Path(entry).is_absolute() and Path(entry) != here]
-    path.append(str(Path(__file__).parents[2]))
-    kept = (*_KEPT_VARIABLES, "PATH") if sys.platform == "win32" else _KEPT_VARIABLES
-    environment = {name: os.environ[name] for name in kept if name in os.environ}
-    environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
-    program = (
-        f"import sys; sys.path[:] = {path!a}; from grader.confined import zygote\n"
-        f"try: zygote.{call}\n"
-        "except (ConnectionError, EOFError): pass"
-    )
-    return subprocess.Popen(
-        [sys.executable, "-s", "-c", program],
-        env=environment,
-        cwd=here.anchor,
-        # Ctrl-C is for the grader, which then ends its children.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        **streams,
-    )
