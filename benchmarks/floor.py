@@ -6,7 +6,7 @@ import pickle
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def call_seconds(functions: Mapping[str, Any], key: AssignmentKey) -> float:
 def floor_seconds(folder: Path, assignments: Sequence[str], keys: Keys) -> float:
     """For a class with a folder for each student. The first is run once before, to warm up."""
     students = sorted(folder.iterdir())
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         return sum([_own_seconds(own, assignments, keys) for own in students[:1] + students][1:])
 
 

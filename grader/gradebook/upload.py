@@ -93,7 +93,9 @@ def filled_sheet(
         missing = [
             _is_missing(rows[person.student], names)
             for person in roster.people
-            if person.student in rows and not is_excused(roster, person, [column])
+            if person.student
+            and person.student in rows
+            and not is_excused(roster, person, [column])
         ]
         most_lack_it = 2 * sum(missing) > len(missing)
         replaced = set()

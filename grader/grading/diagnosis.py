@@ -17,6 +17,9 @@ WRONG_SIGNATURE = Diagnosis(
     "order. You may rename them, and add more that have defaults.",
 )
 
+SCREENING_CASES = 8
+SURPRISES = 1  # cases in which one mistake wakes the other, or chance hides it
+
 Rank = tuple[int, float]  # the failed cases that a mistake leaves unexplained, and its distance
 
 
@@ -159,7 +162,22 @@ def _pairs(exercise: ExerciseKey, aspect: list[Verdict]) -> Iterator[Variant]:
         if not any(case.catches(mistake, exercise.reference) for case in passed)
         and any(case.catches(mistake, exercise.reference) for case in failed)
     ]
+    # Where only one of two mistakes acts, the pair mostly acts as that one does. Asking that first
+    # spares compiling and running all but a few of some thousand pairs.
+    sample = [verdict for verdict in aspect if verdict.fault][:SCREENING_CASES]
+    idle, unlike = {}, {}
+    for mistake in suspects:
+        acts = [verdict.case.catches(mistake, exercise.reference) for verdict in sample]
+        idle[mistake] = {at for at in range(len(sample)) if not acts[at]}
+        unlike[mistake] = {
+            at
+            for at, each in enumerate(sample)
+            if not acts[at] or _distance(each, mistake) == UNLIKE
+        }
     for pair in combinations(suspects, 2):
+        first, second = pair
+        if len((idle[first] & unlike[second]) | (idle[second] & unlike[first])) > SURPRISES:
+            continue
         if pair not in exercise.pairs:
             exercise.pairs[pair] = _combine(*pair)
         if combined := exercise.pairs[pair]:

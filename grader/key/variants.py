@@ -3,6 +3,7 @@
 import __future__
 
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -88,5 +89,7 @@ def _failure(error: BaseException) -> Failure:
 @lru_cache(maxsize=256)
 def _compile(source: str) -> CodeType:
     counted = re.sub(r"^(\s*while )(.+):$", r"\1_another_turn() and (\2):", source, flags=re.M)
-    code: CodeType = compile(counted, "<mistake>", "exec", __future__.annotations.compiler_flag)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # two edits at once can make odd code
+        code: CodeType = compile(counted, "<mistake>", "exec", __future__.annotations.compiler_flag)
     return code
