@@ -1,4 +1,4 @@
-"""The kind of environment that the learners take. Apart from `common`, as Gymnasium loads slowly."""
+"""The kind of environment that learners take. Apart from `common`, as Gymnasium loads slowly."""
 
 from typing import TypeAlias
 
