@@ -8,7 +8,7 @@ from grader.errors import CourseError
 from grader.grading.verdicts import Verdict
 from grader.key.model import ExerciseKey, Variant
 from grader.methods.base import UNLIKE
-from grader.methods.compare import holds_not_finite, leaves
+from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, holds_not_finite, leaves
 from grader.results import Diagnosis
 
 WRONG_SIGNATURE = Diagnosis(
@@ -16,6 +16,8 @@ WRONG_SIGNATURE = Diagnosis(
     "The function cannot take its arguments by position. Keep the stub's parameters, in their "
     "order. You may rename them, and add more that have defaults.",
 )
+
+OF_FORM = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
 
 SCREENING_CASES = 8
 SURPRISES = 1  # cases in which one mistake wakes the other, or chance hides it
@@ -42,6 +44,7 @@ def diagnose(
     sound = [
         v for g in aspects.values() if not g[0].failed for v in g if not v.case.method.dependent
     ]
+    explained = set()
     for group in [group for group in failed if not group[0].case.method.dependent] or failed:
         closest = _closest(exercise.mistakes, group, sound, verdicts)
         if on_practice and closest and not _shared(closest):
@@ -51,9 +54,13 @@ def diagnose(
         elif on_practice and not closest and group[0].case.method.exact:
             closest = _closest(_pairs(exercise, group), group, sound, verdicts)
         found += _shared(closest)
+        if _shared(closest):
+            explained.add(group[0].case.method.aspect)
     for verdict in verdicts:
-        if verdict.fault and verdict.fault.diagnosis:
-            found.append(verdict.fault.diagnosis)
+        # A judge's guess from one case gives way to a mistake that explains them all.
+        guess = verdict.fault.diagnosis if verdict.fault else None
+        if guess and (guess in OF_FORM or verdict.case.method.aspect not in explained):
+            found.append(guess)
         if verdict.outcome.failure and verdict.outcome.failure.kind == "signature":
             found.append(WRONG_SIGNATURE)
     return list(dict.fromkeys(found))

@@ -9,14 +9,14 @@ from grader.confined.protocol import Outcome
 from grader.course.importing import blaming_author
 from grader.course.layout import Course
 from grader.course.solution import Solution
-from grader.grading.diagnosis import WRONG_SIGNATURE, diagnose
+from grader.grading.diagnosis import OF_FORM, diagnose
 from grader.grading.submission import Grader
 from grader.grading.verdicts import Verdict, judge
 from grader.intake.files import read_path
 from grader.key.building import PRACTICE_SEED, Assignment
 from grader.key.keys import Keys, UncaughtMistakes
 from grader.key.model import AssignmentKey, ExerciseKey, Variant
-from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, close
+from grader.methods.compare import close
 from grader.results import Diagnosis, ExerciseResult
 from grader.running.runner import Runner
 from grader.work import Work
@@ -24,7 +24,6 @@ from grader.workflows.pool import process_pool
 from grader.workflows.stubs import is_up_to_date, stub_path, stub_text
 
 MAX_FIXED_SHARE = 0.2
-_OF_FORM = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
 _UNNAMED = "is not named: it may never end, or raise an exception on every case"
 
 
@@ -197,7 +196,7 @@ class _Validation:
     def _assess(
         self, exercise: ExerciseKey, mistake: Variant, passed: bool, diagnosis: list[Diagnosis]
     ) -> None:
-        named = [each for each in diagnosis if each not in _OF_FORM]
+        named = [each for each in diagnosis if each not in OF_FORM]
         if passed:
             self._found.problems.append(f"{mistake} earns full marks")
         elif named and named != list(mistake.diagnoses):
