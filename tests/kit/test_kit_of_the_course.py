@@ -88,6 +88,15 @@ def test_right_work_earns_full_marks(laptop, keys, tmp_path):
     assert result["score"] == sum(e.points for _, key in keys for e in key.values())
 
 
+def repeatable(result):
+    """All but the line on which an endless loop happened to be stopped."""
+    for exercise in exercises(result).values():
+        for each in exercise["checks"]:
+            if each["status"] == "timeout" and each["example"]:
+                assert each["example"].pop("traceback")
+    return result["assignments"]
+
+
 def test_wrong_work_gets_the_feedback_that_the_checkout_gives(laptop, keys, tmp_path):
     for assignment, key in keys:
         wrong = {
@@ -95,7 +104,7 @@ def test_wrong_work_gets_the_feedback_that_the_checkout_gives(laptop, keys, tmp_
         }
         write_files(tmp_path, {f"{assignment.name}.py": assignment.solution.as_submission(wrong)})
     result = laptop.check(tmp_path)
-    assert result["assignments"] == check(tmp_path)["assignments"]
+    assert repeatable(result) == repeatable(check(tmp_path))
     for assignment in result["assignments"]:
         assert any(map(diagnoses, assignment["exercises"]))
         assert any(c.get("example") for e in assignment["exercises"] for c in e["checks"])
