@@ -146,7 +146,7 @@ def _read(root: Path, settings_file: Path) -> Course:
     try:
         table = tomllib.loads(settings_file.read_text("utf-8-sig"))
         course = Course(root, msgspec.convert(table, Settings))
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
         raise UsageError(f"{settings_file}: {error}. Put that right and try again.") from error
     if not course.functions:
         raise CourseError(

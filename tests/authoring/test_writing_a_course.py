@@ -1,6 +1,7 @@
 """`grader new`, `stubs` and `validate`, as an author meets them."""
 
 import re
+import sys
 
 import pytest
 from commands import (
@@ -17,6 +18,7 @@ from commands import (
 )
 
 SOLUTION, CHECKS, MISTAKES = (f"reference/{part}warmup.py" for part in ("", "checks/", "mistakes/"))
+DECORATOR_LINE = 7 if sys.version_info >= (3, 11) else 8  # 3.10 gives the `def` below it
 
 
 @pytest.fixture
@@ -136,7 +138,7 @@ def test_validate_remarks_on_weak_checks(course):
         (CHECKS, "(3, 3, 5, 15):", "(3, 3, 5, 15)", f"{CHECKS}:10: SyntaxError"),
         (CHECKS, ".tolist(),)", ".tolist())", f"{CHECKS}:7: TypeError: yield a tuple"),
         (CHECKS, ".tolist(),)", ".tolist(), lambda: 0)", f"{CHECKS}:7"),
-        (CHECKS, "@check(median, points=5)", "@check", f"{CHECKS}:7"),
+        (CHECKS, "@check(median, points=5)", "@check", f"{CHECKS}:{DECORATOR_LINE}: write @check("),
         (CHECKS, "(3, 3, 5, 15)", "()", f"{CHECKS}:7: this check yields no case"),
         (CHECKS, "(3, 3, 5, 15)", "(0,)", f"{SOLUTION}:12: IndexError"),
         (

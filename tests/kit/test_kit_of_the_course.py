@@ -50,7 +50,7 @@ def opened(content):
             inner = [part for name in archive.namelist() for part in (name, archive.read(name))]
     with suppress(zlib.error):
         inner = [zlib.decompress(content)]
-    with suppress(ValueError):
+    with suppress(ValueError, msgspec.DecodeError):
         inner = [msgspec.msgpack.decode(content)]
     for value in inner:
         if isinstance(value, bytes):

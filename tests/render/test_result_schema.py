@@ -15,7 +15,13 @@ SCHEMA = Path(__file__).parents[2] / "grader" / "schemas" / "result.schema.json"
 
 def generated():
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return dialect | msgspec.json.schema(Result)
+    return json.loads(json.dumps(dialect | msgspec.json.schema(Result)), object_hook=null_last)
+
+
+def null_last(schema):
+    """Versions of msgspec differ in this order, which means nothing."""
+    schema.get("anyOf", []).sort(key=lambda option: option == {"type": "null"})
+    return schema
 
 
 def shipped():
