@@ -110,7 +110,7 @@ class KitFolder:
             record = msgspec.json.decode(path.read_bytes(), type=Record)
         except (FileNotFoundError, NotADirectoryError):
             return Record(course)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, msgspec.DecodeError) as error:
             raise UsageError(
                 f"Cannot read {path}. Delete it, and release every assignment that is out so far."
             ) from error
