@@ -48,7 +48,9 @@ def possible_tables(learner: Function, lesson: Lesson, path: Path) -> list[Array
     # A tape ends its episodes in constant rows, so that a last pick is normally of no account.
     final = {pick.number: (pick + 1) % lesson.n_actions for pick in first.hidden if pick.final}
     hidden = [pick.number for pick in first.hidden]
-    if final and table_with(final).tobytes() in tables:
+    # Changing them all at once can cancel out, so the first is also changed alone.
+    trials = [final, dict([*final.items()][:1])][: len(final)]
+    if all(table_with(trial).tobytes() in tables for trial in trials):
         hidden = [number for number in hidden if number not in final]
     if not hidden:
         return [first.table]
