@@ -20,6 +20,7 @@ Status = Literal[
 
 # JSON's keys are all text, so any other key is written as this mark and its repr.
 KEY_MARK = "="
+NOT_FINITE = ("nan", "inf", "-inf")  # as text, since JSON has no such numbers
 
 
 class Diagnosis(Struct, frozen=True):

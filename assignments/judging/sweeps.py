@@ -7,8 +7,7 @@ import numpy as np
 
 from grader.methods.base import Arguments, Method, Oracle
 from grader.methods.compare import Fault, compare
-from grader.methods.plain import NOT_FINITE
-from grader.results import Diagnosis
+from grader.results import NOT_FINITE, Diagnosis
 
 # Far above the values of any graded model.
 DIVERGED = 100

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from grader.methods.plain import NOT_FINITE
-from grader.results import Diagnosis, Grid
+from grader.results import NOT_FINITE, Diagnosis, Grid
 
 TOLERANCE = 1e-4  # absolute, or relative above 1
 MAX_DIFFERENCES = 200

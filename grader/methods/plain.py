@@ -15,7 +15,6 @@ import numpy as np
 
 from grader.results import KEY_MARK
 
-NOT_FINITE = ("nan", "inf", "-inf")  # as text, since JSON has no such numbers
 MAX_DEPTH = 12
 _TOO_DEEP = f"a value nested more than {MAX_DEPTH} deep"
 MAX_BITS = 10_000  # Python will not write out a much longer integer

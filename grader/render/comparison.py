@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grader.render import wording
 from grader.render.text import one_line, shorten
-from grader.results import KEY_MARK, Example
+from grader.results import KEY_MARK, NOT_FINITE, Example
 
 MAX_ROWS = 10
 MAX_COLUMNS = 4  # a wider matrix is listed entry by entry
@@ -15,7 +15,6 @@ MAX_CELL_LENGTH = 16
 MAX_ITEMS = 12  # of each list in a value that is shown whole
 MAX_DEPTH = 4
 MAX_TEXT_LENGTH = 400
-NOT_FINITE = ("nan", "inf", "-inf")
 
 Index = tuple[int, ...]
 Entry = tuple[Index, Any, Any]  # with the expected value there, and the student's
