@@ -115,16 +115,18 @@ class Assignment:
         return cases
 
     def _declared(self, folder: str, kind: type[Declared]) -> Iterator[Declared]:
-        path = self.course.staff / folder / f"{self.name}.py"
-        if path.is_file():
+        """What <folder>/<assignment>.py declares, or every file of <folder>/<assignment>/."""
+        place = self.course.staff / folder / self.name
+        found: dict[int, Declared] = {}
+        for path in [*place.parent.glob(f"{self.name}.py"), *sorted(place.glob("[!.]*.py"))]:
             text = path.read_text("utf-8-sig", "replace")
             if lost := re.search(r"^mistake\(", text, re.M):
                 line = text.count("\n", 0, lost.start()) + 1
                 raise CourseError(f"{path}:{line}: keep the mistake, as in `name = mistake(...)`.")
-            module = import_from(self.course, f"{STAFF_PACKAGE}.{folder}.{self.name}")
-            yield from {
-                id(item): item for item in _items(module) if isinstance(item, kind)
-            }.values()
+            name = ".".join(path.relative_to(self.course.root).with_suffix("").parts)
+            module = import_from(self.course, name.removesuffix(".__init__"))
+            found |= {id(item): item for item in _items(module) if isinstance(item, kind)}
+        return iter(found.values())
 
     def _own(self, function: Function, origin: str) -> str:
         name = getattr(function, "__name__", "")
