@@ -16,8 +16,8 @@ from diagnosis import ANSWERS, BASES, source_of
 from floor import call_seconds
 from measuring import ROOT
 
+from grader.course.key.keys import Keys
 from grader.course.solution import Solution
-from grader.key.keys import Keys
 
 STYLES = {"reference": ROOT / "reference", **BASES}
 # Its files import each other, so only a student who hands in the whole course can have it.

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.key.keys import Keys
-from grader.key.model import AssignmentKey
+from grader.course.key.cases import AssignmentKey
+from grader.course.key.keys import Keys
 from grader.methods.base import Breach
 
 

@@ -16,9 +16,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.key.keys import Keys
 from grader.course.layout import find_course
 from grader.course.seed import adopt_seed, secret_seed
-from grader.key.keys import Keys
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADER = Path(sysconfig.get_path("scripts")) / "grader"

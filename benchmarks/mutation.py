@@ -25,14 +25,14 @@ from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
+from grader.course.key.keys import Keys
 from grader.course.layout import Course, find_course
 from grader.course.solution import Solution
 from grader.errors import UsageError
-from grader.grading.submission import Grader
-from grader.grading.verdicts import Bench
-from grader.key.keys import Keys
-from grader.running.runner import Runner
-from grader.work import Work
+from grader.grading.grader import Grader
+from grader.grading.judge import Bench
+from grader.model.work import Work
+from grader.sandbox.host.runner import Runner
 
 ROOT = Path(__file__).resolve().parent.parent
 SURVIVORS = ROOT / "benchmarks" / "mutation_survivors.yaml"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from measuring import GRADER, Command
 
-from grader.results import Result
+from grader.model.result import Result
 
 Scores = dict[str, dict[str, float]]  # by student, and then by check
 

@@ -12,7 +12,7 @@ import numpy as np
 from measuring import ROOT
 from ours import check_name
 
-from grader.key.model import AssignmentKey, Case, ExerciseKey
+from grader.course.key.cases import AssignmentKey, Case, ExerciseKey
 from grader.methods.base import Method
 
 PEER_SIDE = ROOT / "benchmarks" / "peer_side"

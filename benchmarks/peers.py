@@ -24,8 +24,8 @@ from peer_environment import PEERS, PeerEnvironment, our_size
 from peer_tools import FAST, SLOW, Peer
 from tables import goal, megabytes, print_header, print_row, print_setting, seconds
 
-from grader.key.keys import Keys
-from grader.results import Result
+from grader.course.key.keys import Keys
+from grader.model.result import Result
 
 ONE = ("prediction",)
 ROWS = ("batch", "slow", "course", "check", "help", "starts", "sizes")

@@ -17,9 +17,9 @@ from ours import batch_command, confirm_marks, results
 from tables import goal, megabytes, seconds
 from waiting import ONE, Bench, Rows
 
-from grader.grading.submission import Grader
-from grader.running.runner import Runner
-from grader.work import Work
+from grader.grading.grader import Grader
+from grader.model.work import Work
+from grader.sandbox.host.runner import Runner
 
 MIXED = "a third wrong"
 

@@ -39,7 +39,7 @@ def first(bench: Bench) -> Rows:
         times.append(
             timed(partial(run, [sys.executable, "-m", "grader", "check", work], copy)).wall
         )
-        if not (copy / "grader" / "confined" / "__pycache__").is_dir():
+        if not (copy / "grader" / "loader" / "__pycache__").is_dir():
             sys.exit("The copy with no bytecode was not the one that ran.")
     yield "first `check` of `prediction`, with no bytecode", seconds(statistics.median(times)), ""
 

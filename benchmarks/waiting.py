@@ -8,7 +8,7 @@ from pathlib import Path
 from classes import Classes, Student, write_files
 from measuring import Command, medians, run
 
-from grader.key.keys import Keys
+from grader.course.key.keys import Keys
 
 ONE = ("prediction",)
 

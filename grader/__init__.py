@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from os import PathLike
     from typing import Any
 
-    from grader.results import Result
-    from grader.workflows.batching import BatchSummary
-    from grader.workflows.releasing import Release
+    from grader.commands.batch.class_run import BatchSummary
+    from grader.kit.release import Release
+    from grader.model.result import Result
 
 __all__ = ["__version__", "batch", "check", "release"]
 
@@ -33,9 +33,9 @@ def check(
     `check("prediction.py")` grades a file or folder, and `check()` the current folder, as
     `grader check` does.
     """
-    from grader.workflows import live
+    from grader.integrations.notebook.check import check_live
 
-    return live.check(work, assignments, exercises, _path(course))
+    return check_live(work, assignments, exercises, _path(course))
 
 
 def batch(
@@ -46,7 +46,7 @@ def batch(
     The options are `assignments`, `jobs`, `sandbox`, `roster`, `policy`, `overrides`, `new_seed`
     and `course`.
     """
-    from grader.workflows.batching import grade_class
+    from grader.commands.batch.class_run import grade_class
 
     return grade_class(_path(submissions), _path(out), **_with_paths(options))
 
@@ -56,9 +56,9 @@ def release(folder: str | PathLike[str], **options: Any) -> Release:
 
     The options are `assignments`, `notebooks`, `kit_url`, `zip_file` and `course`.
     """
-    from grader.workflows import releasing
+    from grader.kit.release import write_kit
 
-    return releasing.release(_path(folder), **_with_paths(options))
+    return write_kit(_path(folder), **_with_paths(options))
 
 
 def _with_paths(options: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.errors import CourseError
 from grader.methods.base import Arguments, Function, Method
-from grader.results import Diagnosis
+from grader.model.result import Diagnosis
 
 # The argument is a numpy Generator.
 Cases = Callable[[Any], Iterable[Arguments]]

@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.methods.base import UNLIKE, Arguments, Method, Oracle
 from grader.methods.compare import Fault, close, form_fault
-from grader.results import Grid
+from grader.model.result import Grid
 
 ARROWS = "↑→↓←"
 GRID_ROWS, GRID_COLUMNS = 2, 3

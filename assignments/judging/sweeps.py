@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.methods.base import Arguments, Method, Oracle
 from grader.methods.compare import Fault, compare
-from grader.results import NOT_FINITE, Diagnosis
+from grader.model.result import NOT_FINITE, Diagnosis
 
 # Far above the values of any graded model.
 DIVERGED = 100

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from grader.confined.mounting import mount
 from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course
 from grader.errors import CourseError, GraderError
+from grader.loader.mounting import mount
 
 
 def import_from(course: Course, module: str) -> ModuleType:

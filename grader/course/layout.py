@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.errors import CourseError, UsageError, unknown
-from grader.limits import Limits
+from grader.model.limits import Limits
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -18,9 +18,9 @@ from grader.gradebook.overrides import HEADER, Entry, read_overrides
 from grader.gradebook.policy import Policy, Terms, read_policy
 from grader.gradebook.roster import Person, Roster
 from grader.gradebook.wording import listed
-from grader.results import AssignmentResult, ExerciseResult, Lateness, Override, Result
+from grader.model.result import AssignmentResult, ExerciseResult, Lateness, Override, Result
+from grader.model.work import Platform, Submission
 from grader.storage import write_whole
-from grader.work import Platform, Submission
 
 DECIMALS = 6  # enough to keep every real difference, and none of floating point's noise
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.gradebook.policy import Policy, Terms
 from grader.gradebook.roster import Roster
-from grader.work import Submission
+from grader.model.work import Submission
 
 NO_RECORD = (
     "The platform's record gives no time that can be read (Moodle's is in the grading worksheet, "

@@ -11,7 +11,7 @@ from msgspec import Struct
 from grader.errors import UsageError
 from grader.gradebook.identity import squash
 from grader.gradebook.sheet import Rows, Sheet, read_sheet, tidy, to_number
-from grader.work import Platform
+from grader.model.work import Platform
 
 LINK_HEADER = "Handed in as"
 

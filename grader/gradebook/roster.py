@@ -14,7 +14,7 @@ from grader.gradebook.identity import Directory, bare_id, squash, words
 from grader.gradebook.layouts import LINK_HEADER, participant_id, read_roster
 from grader.gradebook.sheet import tidy
 from grader.gradebook.wording import listed
-from grader.work import Platform, Submission
+from grader.model.work import Platform, Submission
 
 _HOW_TO_LINK = (
     f'add a column "{LINK_HEADER}" to the roster, and put the work\'s name in the right rows'

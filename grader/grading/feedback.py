@@ -4,17 +4,17 @@ import hashlib
 from collections.abc import Iterable
 from typing import Any
 
-from grader.confined.protocol import Failure, FailureKind
-from grader.grading.verdicts import SKIPPED, Bench, Verdict
-from grader.key.model import Case, CheckKey, ExerciseKey
+from grader.course.key.cases import Case, CheckKey, ExerciseKey
+from grader.grading.judge import SKIPPED, Bench, Verdict
 from grader.methods.compare import NO_RETURN, WRONG_SHAPE
 from grader.methods.plain import NotPlain, plain
-from grader.results import CheckResult, Diagnosis, Example, ExerciseResult, Status
+from grader.model.result import CheckResult, Diagnosis, Example, ExerciseResult, Status
+from grader.sandbox.protocol import Stop, StopKind
 
 MAX_SHOWN_ITEMS = 1000
 MAX_SHOWN_CHARACTERS = 3000
 
-_STATUS: dict[FailureKind, Status] = {
+_STATUS: dict[StopKind, Status] = {
     "not_started": "not_started",
     "breach": "failed",
     "unusable": "failed",
@@ -32,8 +32,8 @@ _ONLY_SECRET = {
 _GRAVITY: tuple[Status, ...] = ("blocked", "timeout", "error", "failed", "not_started", "skipped")
 
 
-def status_of(failure: Failure) -> Status:
-    return _STATUS.get(failure.kind, "error")
+def status_of(stop: Stop) -> Status:
+    return _STATUS.get(stop.kind, "error")
 
 
 def uniform(exercise: ExerciseKey, status: Status, message: str = "") -> ExerciseResult:
@@ -104,9 +104,9 @@ def _summed(exercise: ExerciseKey, checks: list[CheckResult]) -> ExerciseResult:
 
 
 def _status(verdict: Verdict) -> Status:
-    if failure := verdict.outcome.failure:
+    if stop := verdict.observation.stop:
         # Where a started exercise says this, it leans on one that is not.
-        return "error" if failure.kind == "not_started" else status_of(failure)
+        return "error" if stop.kind == "not_started" else status_of(stop)
     return "failed" if verdict.fault else "passed"
 
 
@@ -145,9 +145,9 @@ def _message(witness: Verdict | None, status: Status) -> str:
             f"The code passes the practice cases here, but {_ONLY_SECRET[status]} on the staff's, "
             "which test the same idea with other numbers and are not shown."
         )
-    cause = witness.outcome.failure or witness.fault
+    cause = witness.observation.stop or witness.fault
     assert cause
-    return f"{cause.message}\n{witness.outcome.remark}".strip()[:MAX_SHOWN_CHARACTERS]
+    return f"{cause.message}\n{witness.observation.remark}".strip()[:MAX_SHOWN_CHARACTERS]
 
 
 def _example(exercise: ExerciseKey, witness: Verdict, bench: Bench) -> Example:
@@ -162,12 +162,12 @@ def _example(exercise: ExerciseKey, witness: Verdict, bench: Bench) -> Example:
             if verdict.fault:
                 where, witness = words, verdict
                 break
-    case, outcome, fault = witness.case, witness.outcome, witness.fault
+    case, observation, fault = witness.case, witness.observation, witness.fault
     example = Example(
         inputs=case.method.inputs(exercise.parameters, case.arguments),
         where=where,
-        traceback=outcome.failure.traceback[:MAX_SHOWN_CHARACTERS] if outcome.failure else "",
-        output=outcome.output[: bench.output_limit],
+        traceback=observation.stop.traceback[:MAX_SHOWN_CHARACTERS] if observation.stop else "",
+        output=observation.output[: bench.output_limit],
     )
     if fault:
         example.inputs |= fault.inputs
@@ -187,12 +187,12 @@ def _behaviour(verdicts: list[Verdict]) -> str:
     """Equal for two answers that go wrong on the same cases in the same way."""
     digest = hashlib.sha256()
     for verdict in verdicts:
-        if failure := verdict.outcome.failure:
-            digest.update(f"{failure.kind} {failure.tag};".encode())
+        if stop := verdict.observation.stop:
+            digest.update(f"{stop.kind} {stop.tag};".encode())
         else:
             # Where chance has a say, equal code gives other numbers: only the verdict can agree.
             exact = verdict.fault and not verdict.case.method.aspect
-            seen = _rounded(_showable(verdict.outcome.value)) if exact else verdict.failed
+            seen = _rounded(_showable(verdict.observation.value)) if exact else verdict.failed
             digest.update(f"{seen};".encode())
     return digest.hexdigest()[:12]
 

@@ -5,7 +5,7 @@ import time
 
 from grader.intake.names import role
 from grader.intake.tree import Unreadable
-from grader.limits import MB, Limits
+from grader.model.limits import MB, Limits
 
 # Looking past a file is far cheaper than keeping it, so these bounds are multiples of the limits.
 NAMES_PER_FILE = 400

@@ -7,9 +7,9 @@ from grader.intake.budget import Budget, largest_mb
 from grader.intake.clutter import contents
 from grader.intake.names import brief, role, source_suffix, stem
 from grader.intake.tree import Entry, File, Folder, Refused, Unreadable, os_refusal
-from grader.limits import MB, Limits
-from grader.results import Note
-from grader.work import Work
+from grader.model.limits import MB, Limits
+from grader.model.result import Note
+from grader.model.work import Work
 
 MOST_LISTED = 10
 

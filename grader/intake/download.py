@@ -26,9 +26,9 @@ from grader.intake.tree import (
     os_refusal,
 )
 from grader.intake.wrappers import MOST_WRAPPERS, is_wrapper, sole_container
-from grader.limits import MB, Limits
-from grader.results import Note
-from grader.work import Platform, Submission, Work
+from grader.model.limits import MB, Limits
+from grader.model.result import Note
+from grader.model.work import Platform, Submission, Work
 
 
 class Download:

@@ -13,8 +13,8 @@ from grader.intake.clutter import contents
 from grader.intake.collect import collect
 from grader.intake.names import brief, role, stem
 from grader.intake.tree import Entry, File, Folder, Unreadable, file_on_disk, folder_on_disk
-from grader.limits import Limits
-from grader.work import Work
+from grader.model.limits import Limits
+from grader.model.work import Work
 
 # A loose net for what a file may import. It only decides which helpers are read first.
 _MODULE_NAME = re.compile(r"(?:from |import |[.,] ?)(?=([^\W\d]\w*))")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.intake.budget import largest_mb
 from grader.intake.names import role
 from grader.intake.tree import File, Unreadable
-from grader.limits import MB, Limits
+from grader.model.limits import MB, Limits
 
 
 class Spool:

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from grader.intake.names import brief
 from grader.intake.platforms.claim import Claim
-from grader.results import Note
-from grader.work import Submission
+from grader.model.result import Note
+from grader.model.work import Submission
 
 LONGEST_KEY_BYTES = 200  # leaves room for a suffix, where names may have 255
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import jinja2
 
+from grader.course.key.storing import StoredExercise, kit_files, modules_named
 from grader.course.layout import PUBLIC_PACKAGE, Course
 from grader.errors import UsageError
-from grader.key.storing import StoredExercise, kit_files, modules_named
 from grader.kit import contents
 from grader.kit.folder import REQUIREMENTS, WHEELS, Form
 from grader.kit.imports import imported_by, reachable

@@ -6,9 +6,9 @@ from concurrent.futures import Executor
 from tqdm import tqdm
 
 from grader.course.importing import blaming_author
+from grader.course.key.building import PRACTICE_SEED, Assignment
+from grader.course.key.storing import StoredExercise, freeze
 from grader.course.layout import Course
-from grader.key.building import PRACTICE_SEED, Assignment
-from grader.key.storing import StoredExercise, freeze
 
 
 def frozen_keys(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from grader.results import NOT_FINITE, Diagnosis, Grid
+from grader.model.result import NOT_FINITE, Diagnosis, Grid
 
 TOLERANCE = 1e-4  # absolute, or relative above 1
 MAX_DIFFERENCES = 200

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.results import KEY_MARK
+from grader.model.result import KEY_MARK
 
 MAX_DEPTH = 12
 _TOO_DEEP = f"a value nested more than {MAX_DEPTH} deep"

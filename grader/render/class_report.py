@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from grader.model.result import Result
 from grader.render import templating
 from grader.render.tally import CONCERNS, UNDIAGNOSED, ExerciseTally, Group, Tally
 from grader.render.text import one_line, shorten
 from grader.render.wording import count, points
-from grader.results import Result
 
 MAX_NAMES = 12  # under each group; the page's list can show the rest
 SUMMARY_ITEMS = 3

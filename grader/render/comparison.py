@@ -5,9 +5,9 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
+from grader.model.result import KEY_MARK, NOT_FINITE, Example
 from grader.render import wording
 from grader.render.text import one_line, shorten
-from grader.results import KEY_MARK, NOT_FINITE, Example
 
 MAX_ROWS = 10
 MAX_COLUMNS = 4  # a wider matrix is listed entry by entry

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from grader.model.result import Result
 from grader.render import comparison, pictures, templating, wording
 from grader.render.text import one_line, safe_lines
-from grader.results import Result
 
 
 def student_page(result: Result) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from grader.model.result import Example
 from grader.render.comparison import grid_cells
 from grader.render.text import one_line, shorten
-from grader.results import Example
 
 MIN_POINTS, MAX_POINTS = 3, 40
 WIDTH, HEIGHT = 340, 170

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from grader.model.result import AssignmentResult, ExerciseResult, Result
 from grader.render import wording
 from grader.render.text import one_line, shorten
-from grader.results import AssignmentResult, ExerciseResult, Result
 
 MAX_DETAIL_LENGTH = 400
 MAX_PLACES = 3

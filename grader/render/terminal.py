@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from grader.render import comparison, wording
-from grader.render.text import one_line, printable, safe_lines
-from grader.results import (
+from grader.model.result import (
     AssignmentResult,
     CheckResult,
     Example,
@@ -16,6 +14,8 @@ from grader.results import (
     Result,
     Status,
 )
+from grader.render import comparison, wording
+from grader.render.text import one_line, printable, safe_lines
 
 __all__ = ["check_report", "exercise_report", "one_line", "printable", "report"]
 

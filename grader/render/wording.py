@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.results import (
+from grader.model.result import (
     AssignmentResult,
     CheckResult,
     Example,

@@ -1,11 +1,11 @@
 import pytest
 from commands import ROOT
 
+from grader.course.key.keys import Keys
 from grader.course.layout import find_course
-from grader.grading.submission import Grader
-from grader.key.keys import Keys
-from grader.running.runner import Runner
-from grader.work import Work
+from grader.grading.grader import Grader
+from grader.model.work import Work
+from grader.sandbox.host.runner import Runner
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 from commands import ROOT
 
 from grader.course.layout import find_course
-from grader.grading.diagnosis import WRONG_SIGNATURE
+from grader.grading.diagnose import WRONG_SIGNATURE
 from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE
 
 ASSIGNMENTS = list(find_course(ROOT).functions)

@@ -3,9 +3,9 @@
 import pytest
 from commands import ROOT, check, exercises
 
+from grader.course.key.building import Assignment
 from grader.course.layout import find_course
-from grader.key.building import Assignment
-from grader.workflows.stubs import is_up_to_date
+from grader.course.stubs import is_up_to_date
 
 COURSE = find_course(ROOT)
 

@@ -6,7 +6,7 @@ from pytest import approx
 
 from assignments.common import Decaying
 from assignments.lecture import S1, S2, S3, S4, S5
-from grader.key.building import PRACTICE_SEED, Assignment
+from grader.course.key.building import PRACTICE_SEED, Assignment
 from reference import prediction
 
 TRUE_VALUES = [2.9, 3.9, 1.9, 1, 10, 0]
@@ -15,7 +15,7 @@ TRUE_VALUES = [2.9, 3.9, 1.9, 1, 10, 0]
 def answers(exercise, title):
     """The arguments and the expected answer of each case of the check with `title` in its own."""
     (check,) = (check for check in exercise.checks if title in check.title)
-    return [(case.arguments, case.outcome(exercise.reference).value) for case in check.cases]
+    return [(case.arguments, case.observation(exercise.reference).value) for case in check.cases]
 
 
 def expected_in_the_lecture(exercise):

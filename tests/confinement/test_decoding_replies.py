@@ -9,12 +9,12 @@ from commands import ROOT
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from grader.confined.protocol import Outcome, Reply
+from grader.course.key.keys import Keys
 from grader.course.layout import find_course
-from grader.grading.diagnosis import diagnose
-from grader.grading.verdicts import judge
-from grader.key.keys import Keys
-from grader.running.session import Ended, decode
+from grader.grading.diagnose import diagnose
+from grader.grading.judge import judge
+from grader.sandbox.host.session import Ended, decode
+from grader.sandbox.protocol import Observation, Reply
 
 FUZZ = settings(
     derandomize=True, deadline=None, max_examples=int(os.environ.get("FUZZ_EXAMPLES", "25"))
@@ -31,12 +31,13 @@ values = st.recursive(
 
 @FUZZ
 @given(
-    st.binary() | values.map(lambda value: msgspec.json.encode({"type": "Outcome", "value": value}))
+    st.binary()
+    | values.map(lambda value: msgspec.json.encode({"type": "Observation", "value": value}))
 )
-@example(b'{"type":"Outcome","value":' + b"[" * 100_000)
-@example(b'{"type":"Outcome","value":' + b"9" * 100_000 + b"}")
-@example(b'{"type":"Outcome","value":"\xff"}')
-@example(b'{"type":"Outcome","value":1e999}')
+@example(b'{"type":"Observation","value":' + b"[" * 100_000)
+@example(b'{"type":"Observation","value":' + b"9" * 100_000 + b"}")
+@example(b'{"type":"Observation","value":"\xff"}')
+@example(b'{"type":"Observation","value":1e999}')
 def test_any_bytes_are_a_reply_or_end_the_child(message):
     with contextlib.suppress(Ended):
         assert isinstance(decode(message), Reply)
@@ -62,7 +63,7 @@ def spoiled(value, data):
 def test_any_observation_can_be_judged_and_diagnosed(assignment, name, data):
     exercise = KEYS.practice(assignment)[name]
     case = data.draw(st.sampled_from(list(exercise.cases())))
-    seen = spoiled(case.outcome(exercise.reference).value, data)
-    (verdict,) = judge(exercise, [case], [Outcome(seen)])
+    seen = spoiled(case.observation(exercise.reference).value, data)
+    (verdict,) = judge(exercise, [case], [Observation(seen)])
     named = diagnose(exercise, [verdict])
     assert verdict.failed or not named

@@ -73,12 +73,12 @@ ATTEMPTS = {
     "huge_number": ("return [10**10000] * len(samples)", "failed", "too large"),
     "many_dimensions": ("return np.zeros((20000,) + (1,) * 19)", "failed", "nested"),
     "forged_skip": (
-        FORGE + 'b\'{"type":"Outcome","failure":{"kind":"skipped"}}\')',
+        FORGE + 'b\'{"type":"Observation","stop":{"kind":"skipped"}}\')',
         "error",
         "line",
     ),
     "forged_lists": (
-        FORGE + "b'{\"type\":\"Outcome\",\"value\":[' + b'[],' * 10**6 + b'0]}')",
+        FORGE + "b'{\"type\":\"Observation\",\"value\":[' + b'[],' * 10**6 + b'0]}')",
         "failed",
         "too large",
     ),

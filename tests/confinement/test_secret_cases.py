@@ -15,8 +15,8 @@ from commands import (
     write_files,
 )
 
+from grader.course.key.keys import Keys
 from grader.course.layout import find_course
-from grader.key.keys import Keys
 
 NAME = "discounted_returns"
 RIGHT = solution("averages")
@@ -35,7 +35,7 @@ def memoriser():
     """Right on every practice case, by rote."""
     key = Keys(find_course(ROOT)).practice("averages")[NAME]
     table = {
-        repr((case.arguments[0].tolist(), case.arguments[1])): case.outcome(key.reference).value
+        repr((case.arguments[0].tolist(), case.arguments[1])): case.observation(key.reference).value
         for case in key.cases()
     }
     lookup = f"pickle.loads({pickle.dumps(table)!r}).get(repr((rewards.tolist(), gamma)), rewards)"

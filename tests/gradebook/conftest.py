@@ -6,7 +6,7 @@ import io
 import pytest
 
 from grader.gradebook.book import Gradebook
-from grader.results import AssignmentResult, CheckResult, ExerciseResult, Provenance, Result
+from grader.model.result import AssignmentResult, CheckResult, ExerciseResult, Provenance, Result
 
 COURSE = {"prediction": {"td_zero": 4, "td_lambda": 6}, "control": {"sarsa": 10}}
 

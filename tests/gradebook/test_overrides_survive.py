@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from grader.errors import UsageError
-from grader.work import Submission
+from grader.model.work import Submission
 
 HEADER = "student,exercise,score,comment,reason\n"
 ROW = "0042,td_lambda,4.5,Well argued,Appeal upheld\n"

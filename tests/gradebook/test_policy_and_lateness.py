@@ -5,7 +5,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.gradebook.moments import WorksheetDates
-from grader.work import Submission
+from grader.model.work import Submission
 
 POLICY = """\
 timezone = "Europe/Berlin"

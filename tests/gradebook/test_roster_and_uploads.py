@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.errors import UsageError
 from grader.gradebook.sheet import defuse, to_number
-from grader.work import Submission
+from grader.model.work import Submission
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (776),HW 3: Prediction (777),Current Score

@@ -5,7 +5,7 @@ import tarfile
 import zipfile
 
 from grader.intake.download import open_download
-from grader.limits import Limits
+from grader.model.limits import Limits
 
 CODE = b"def f():\n    return 1\n"
 LIMITS = Limits()

@@ -13,12 +13,12 @@ import zlib
 import pytest
 from intake_samples import CODE, pack, tarred, zipped
 
-from grader.limits import MB
+from grader.model.limits import MB
 
 READER = """
 import json, pathlib, resource, sys
 from grader.intake.download import open_download
-from grader.limits import Limits
+from grader.model.limits import Limits
 resource.setrlimit(resource.RLIMIT_AS, (300 * 2**20, 300 * 2**20))
 with open_download(pathlib.Path(sys.argv[1]), Limits(exercise_seconds=1)) as download:
     works = [download.read(each) for each in download.submissions]

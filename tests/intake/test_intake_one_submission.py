@@ -11,7 +11,7 @@ from intake_samples import CODE, LIMITS, pack, said, tarred, write, zipped
 
 from grader.errors import UsageError
 from grader.intake.files import read_path
-from grader.limits import MB, Limits
+from grader.model.limits import MB, Limits
 
 FORMS = ["folder", "zip", "tar", "tar.gz"]
 
@@ -229,7 +229,7 @@ def test_files_that_may_not_be_read(tmp_path):
     script = """
 import os, pathlib
 from grader.intake.files import read_path
-from grader.limits import Limits
+from grader.model.limits import Limits
 if os.getuid() == 0:  # root may read anything
     os.setuid(65534)
 work = read_path(pathlib.Path(), Limits())
@@ -276,7 +276,7 @@ def test_reading_plain_files_imports_no_archive_library(tmp_path):
 import pathlib, sys
 before = set(sys.modules)
 from grader.intake.files import read_path
-from grader.limits import Limits
+from grader.model.limits import Limits
 assert read_path(pathlib.Path(sys.argv[1]), Limits()).files
 print((set(sys.modules) - before) & {"zipfile", "tarfile", "gzip", "yaml", "dateutil"})
 """

@@ -4,7 +4,7 @@ import pytest
 from intake_samples import CODE, files_of, pack, read_class, said, tarred, zipped
 
 from grader.errors import UsageError
-from grader.work import Submission
+from grader.model.work import Submission
 
 
 @pytest.fixture(params=[("folder", ""), ("zip", ""), ("zip", "rl/"), ("tar.gz", "a/b/")], ids=str)

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from grader.course.key.keys import Keys
 from grader.course.layout import find_course
-from grader.grading.submission import Grader
-from grader.key.keys import Keys
-from grader.running.runner import Runner
-from grader.work import Work
+from grader.grading.grader import Grader
+from grader.model.work import Work
+from grader.sandbox.host.runner import Runner
 
 RIGHT = Path(__file__).with_name("control_in_another_style.py").read_text("utf-8")
 COIN = "random.uniform(0, 1) < eps"

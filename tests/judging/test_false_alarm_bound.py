@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assignments.judging.binomial import FALSE_ALARM, likely_range
+from grader.course.key.building import Assignment
 from grader.course.layout import find_course
-from grader.key.building import Assignment
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,7 +30,7 @@ def counts_under(seed):
     for exercise in Assignment(find_course(ROOT), "control").key(seed).values():
         for case in exercise.cases():
             if hasattr(case.method, "count"):
-                picks = case.outcome(exercise.reference).value
+                picks = case.observation(exercise.reference).value
                 yield from case.method.count(case.arguments, picks).counts
 
 

@@ -15,8 +15,8 @@ import pytest
 from commands import ROOT, check, diagnoses, exercises, losses, solution, stub, write_files
 from kit_samples import Environment, release, requirements, tree
 
+from grader.course.key.building import PRACTICE_SEED, Assignment
 from grader.course.layout import find_course
-from grader.key.building import PRACTICE_SEED, Assignment
 
 COURSE = find_course(ROOT)
 

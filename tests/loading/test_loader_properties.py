@@ -9,11 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from loading_samples import FUNCTIONS, IMPORTS, RIGHT, notebook
 
+from grader.course.key.keys import Keys
 from grader.course.layout import find_course
-from grader.grading.submission import Grader
-from grader.key.keys import Keys
-from grader.running.runner import Runner
-from grader.work import Work
+from grader.grading.grader import Grader
+from grader.model.work import Work
+from grader.sandbox.host.runner import Runner
 
 searching = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 30)),

@@ -12,8 +12,8 @@ import msgspec
 import pytest
 from commands import GRADER, ROOT, gradebook, run_grader
 
-from grader.cli import main
-from grader.limits import Limits
+from grader.commands import main
+from grader.model.limits import Limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -3,8 +3,7 @@
 import random
 from datetime import datetime, timedelta, timezone
 
-from grader.render.class_report import ClassReport
-from grader.results import (
+from grader.model.result import (
     AssignmentResult,
     CheckResult,
     Diagnosis,
@@ -17,6 +16,7 @@ from grader.results import (
     Provenance,
     Result,
 )
+from grader.render.class_report import ClassReport
 
 TITLES = [
     "One episode moves each state towards its target.",

@@ -3,7 +3,7 @@
 import render_samples as samples
 from render_samples import assignment, exercise, result
 
-from grader.results import Note, Override
+from grader.model.result import Note, Override
 
 
 def student(name, *exercises, **more):

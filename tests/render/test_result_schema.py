@@ -8,7 +8,7 @@ import msgspec
 import pytest
 import render_samples as samples
 
-from grader.results import Result
+from grader.model.result import Result
 
 SCHEMA = Path(__file__).parents[2] / "grader" / "schemas" / "result.schema.json"
 

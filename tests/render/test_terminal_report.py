@@ -9,9 +9,9 @@ import render_samples as samples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.model.result import Example, Grid
 from grader.render.pages import student_page
 from grader.render.terminal import check_report, exercise_report, one_line, printable, report
-from grader.results import Example, Grid
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
 values = st.recursive(

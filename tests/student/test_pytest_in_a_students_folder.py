@@ -90,7 +90,8 @@ def test_another_project_is_left_alone_and_pays_for_no_import(tmp_path):
         "import sys, control\n"
         "def test_own():\n"
         "    loaded = {name for name in sys.modules if name.startswith('grader.')}\n"
-        "    assert loaded == {'grader.version', 'grader.pytest_plugin'}\n"
+        "    assert {name.split('.')[1] for name in loaded} == {'version', 'integrations'}\n"
+        "    assert 'grader.integrations.pytest.items' not in loaded\n"
     )
     lookalike = "\n".join(
         line.partition("(")[0] + "(): pass"

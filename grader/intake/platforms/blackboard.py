@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.intake.names import tidy
 from grader.intake.platforms.claim import Claim
 from grader.intake.tree import Entry, File, Unreadable
-from grader.work import Submission
+from grader.model.work import Submission
 
 RECEIPT_BYTES = 1024  # the name is on the first line, and the student's comments follow
 

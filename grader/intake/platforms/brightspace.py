@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.intake.platforms.claim import Claim
 from grader.intake.tree import Entry
-from grader.work import Submission
+from grader.model.work import Submission
 
 OWN_FILE = "index.html"
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from grader.intake.names import brief
 from grader.intake.platforms.claim import GROUP_WORD, Claim
 from grader.intake.tree import Entry
-from grader.results import Note
-from grader.work import Submission
+from grader.model.result import Note
+from grader.model.work import Submission
 
 _UPLOAD = r"_(?:(?P<attachment>[1-9][0-9]{0,19})_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{{5}}){_UPLOAD}")

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from grader.intake.tree import Entry
-from grader.results import Note
-from grader.work import Submission
+from grader.model.result import Note
+from grader.model.work import Submission
 
 # Canvas and Moodle name a group's work just as they name a person's, so only the name can tell.
 GROUP_WORD = r"(?:team|group|groupe|gruppe|grupo|gruppo|grupp|groep|equipo|[eé]quipe)"

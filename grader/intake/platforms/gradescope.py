@@ -10,8 +10,8 @@ from grader.errors import UsageError
 from grader.intake.names import brief
 from grader.intake.platforms.claim import Claim
 from grader.intake.tree import Entry, File, Refused, Unreadable
-from grader.results import Note
-from grader.work import Submission
+from grader.model.result import Note
+from grader.model.work import Submission
 
 OWN_FILE = "submission_metadata.yml"
 

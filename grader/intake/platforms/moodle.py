@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.intake.platforms.claim import GROUP_WORD, Claim
 from grader.intake.tree import Entry
-from grader.work import Submission
+from grader.model.work import Submission
 
 _NAME = re.compile(
     r"(?P<prefix>(?P<key>(?P<name>.*?)(?:_(?P<id>[0-9]+))?)"

@@ -5,7 +5,7 @@ from collections import Counter
 from grader.intake.names import role, stem
 from grader.intake.platforms.claim import Claim
 from grader.intake.tree import Entry, Folder, Refused
-from grader.work import Submission
+from grader.model.work import Submission
 
 
 def is_container(entry: Entry) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from grader.intake.platforms import blackboard, brightspace, canvas, gradescope, moodle, plain
 from grader.intake.platforms.claim import Claim
 from grader.intake.tree import Entry, Folder
-from grader.work import Platform
+from grader.model.work import Platform
 
 # The more distinctive names come first: a Canvas name is just words and numbers.
 _READERS: dict[Platform, Callable[[list[Entry]], list[Claim]]] = {

@@ -1,0 +1,77 @@
+"""`grader check`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.commands.common import PATH, assignment_option, course_option, exercise_option, say
+
+if TYPE_CHECKING:
+    from grader.commands.check.outputs import Outputs
+    from grader.grading.checker import Checker
+    from grader.model.result import Result
+
+
+@click.command()
+@click.argument("path", type=PATH, required=False)
+@assignment_option
+@exercise_option
+@click.option(
+    "--json", "json_file", type=PATH, metavar="FILE|-", help="Write JSON; - prints it alone."
+)
+@click.option("--html", "html_file", type=PATH, metavar="FILE", help="Write a page with pictures.")
+@click.option("--watch", is_flag=True, help="Grade again at every save, until Ctrl-C.")
+@course_option
+def check(
+    path: Path | None,
+    assignments: tuple[str, ...],
+    exercises: tuple[str, ...],
+    json_file: Path | None,
+    html_file: Path | None,
+    watch: bool,
+    course: Path | None,
+) -> None:
+    """Grade your own work on the practice cases.
+
+    PATH is a .py file, a notebook or a folder; by default the current folder. Exits with 0 for
+    full marks, 1 for less, 2 for a wrong call and 3 for a fault of the grader.
+    """
+    from grader.sandbox.host.interpreters import head_start
+
+    head_start()
+    from grader.commands.check.outputs import Outputs
+    from grader.grading.checker import Checker, locate
+
+    outputs = Outputs(json_file, html_file)
+    with Checker(*locate(path, course), assignments, exercises) as checker:
+        if watch:
+            return _watch(checker, outputs)
+        result = checker.check()
+    _show(result, outputs)
+    sys.exit(3 if result.has_fault else int(result.score < result.max_score))
+
+
+def _show(result: "Result", outputs: "Outputs") -> None:
+    from grader.render.terminal import report
+
+    outputs.write(result)
+    if not outputs.replace_report:
+        say(report(result))
+
+
+def _watch(checker: "Checker", outputs: "Outputs") -> None:
+    from grader.commands.check.watch import watch
+    from grader.errors import UsageError
+    from grader.render.terminal import one_line
+
+    for news in watch(checker):
+        if not outputs.replace_report:
+            click.clear()
+        if isinstance(news, UsageError):
+            say(one_line(str(news)), err=True)
+        else:
+            _show(news, outputs)
+        say(f"\n{time.strftime('%H:%M:%S')} Watching for a save. Ctrl-C stops.\n", err=True)

@@ -1,0 +1,70 @@
+"""The files that `grader check` writes besides its report."""
+
+import os
+import sys
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.intake.names import role
+from grader.model.result import Result
+from grader.storage import write_whole
+
+
+class Outputs:
+    """Refuses, before anything is graded, a place where writing would lose something."""
+
+    def __init__(self, json: Path | None, html: Path | None) -> None:
+        self._places = {kind: path for kind, path in (("json", json), ("html", html)) if path}
+        for kind, path in self._places.items():
+            if any(role(name) != "other" for name in (path.name, _real(path).name)):
+                raise UsageError(
+                    f"--{kind} names the file to write, and {path} is a name for work, which is "
+                    f"never overwritten. Try --{kind} feedback.{kind}"
+                )
+        self._printed = [kind for kind, path in self._places.items() if _is_stdout(path)]
+        shared = json and html and _real(json) == _real(html) and not json.is_char_device()
+        if shared or len(self._printed) > 1:
+            raise UsageError(f"--json and --html both name {json}. Give each a file of its own.")
+
+    @property
+    def replace_report(self) -> bool:
+        return bool(self._printed)
+
+    def write(self, result: Result) -> None:
+        for kind, path in self._places.items():
+            content = result.to_json() if kind == "json" else _page(result)
+            if kind in self._printed:
+                sys.stdout.buffer.write(content)
+                sys.stdout.buffer.flush()
+            elif path.is_symlink() or (path.exists() and not path.is_file()):
+                _write_through(path, content)
+            else:
+                write_whole(path, content)
+
+
+def _page(result: Result) -> bytes:
+    from grader.render.pages import student_page
+
+    return student_page(result).encode()
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike `resolve`, it takes a loop of links calmly
+
+
+def _is_stdout(path: Path) -> bool:
+    try:
+        # A link only: Windows gives every pipe and device the same identity.
+        return path == Path("-") or (
+            path.is_symlink() and os.path.samestat(path.stat(), os.fstat(1))
+        )
+    except OSError:
+        return False
+
+
+def _write_through(path: Path, content: bytes) -> None:
+    """A device, a pipe or a link is written to, where a file would be replaced."""
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Name another file.") from error

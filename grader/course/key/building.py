@@ -1,0 +1,141 @@
+"""Building an assignment's key from its checks and mistakes, under one seed."""
+
+import hashlib
+import inspect
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+import numpy as np
+
+from grader.authoring import Check, Mistake
+from grader.course.importing import blaming_author, import_from
+from grader.course.key.cases import AssignmentKey, Case, CheckKey, ExerciseKey, Variant
+from grader.course.key.packing import pack
+from grader.course.key.variants import Recipe
+from grader.course.layout import STAFF_PACKAGE, Course
+from grader.course.solution import Solution
+from grader.errors import CourseError
+from grader.methods.base import Function
+
+PRACTICE_SEED = "practice"
+MAX_REDRAWS = 20
+
+Declared = TypeVar("Declared", Check, Mistake)
+
+
+@dataclass
+class Assignment:
+    """An assignment as its author wrote it."""
+
+    course: Course
+    name: str
+
+    def __post_init__(self) -> None:
+        self.module = import_from(self.course, f"{STAFF_PACKAGE}.{self.name}")
+        self.solution = Solution(self.course.staff / f"{self.name}.py")
+        self.checks: dict[str, list[Check]] = {
+            name: [] for name in self.course.functions[self.name]
+        }
+        for check in self._declared("checks", Check):
+            for function in check.exercises:
+                self.checks[self._own(function, check.origin)].append(check)
+        self.checks = {name: checks for name, checks in self.checks.items() if checks}
+        if not self.checks:
+            place = self.course.staff / "checks" / f"{self.name}.py"
+            raise CourseError(
+                f"The assignment {self.name!r} has no checks. Write them in {place}, or start the "
+                "file's name with _ if it is no assignment."
+            )
+
+    def key(self, seed: str) -> AssignmentKey:
+        key = {
+            name: ExerciseKey(
+                name,
+                tuple(inspect.signature(getattr(self.module, name)).parameters),
+                [
+                    CheckKey(check.title, check.points, self._draw(name, check, seed), check.origin)
+                    for check in checks
+                ],
+                Variant((), Recipe(self.module, self.solution, name)),
+                mistakes=[],
+            )
+            for name, checks in self.checks.items()
+        }
+        for mistake in self._declared("mistakes", Mistake):
+            for edit in mistake.edits:
+                for function in edit.exercises:
+                    name = self._own(function, edit.origin)
+                    if name not in key:
+                        raise CourseError(f"{edit.origin}: {name} has no checks.")
+                    recipe = Recipe(self.module, self.solution, name, (edit,))
+                    key[name].mistakes.append(Variant((mistake.diagnosis,), recipe))
+        return key
+
+    def make_tight(self, key: AssignmentKey, seed: str) -> list[Variant]:
+        """Add cases until every known mistake fails one. Returns those that none would catch."""
+        uncaught = []
+        with blaming_author(self.course):
+            for exercise in key.values():
+                cases = list(exercise.cases())
+                for mistake in exercise.mistakes:
+                    catching = (c for c in cases if c.catches(mistake, exercise.reference))
+                    if case := next(catching, None) or self._redraw(exercise, mistake, seed):
+                        # Neighbours in the catalogue are often caught by the same case.
+                        cases = [case, *(other for other in cases if other is not case)]
+                    else:
+                        uncaught.append(mistake)
+        return uncaught
+
+    def _redraw(self, exercise: ExerciseKey, mistake: Variant, seed: str) -> Case | None:
+        for redraw in range(MAX_REDRAWS):
+            for check, drawn in zip(self.checks[exercise.name], exercise.checks, strict=True):
+                for case in self._draw(exercise.name, check, f"{seed}/{redraw}"):
+                    if case.catches(mistake, exercise.reference):
+                        drawn.cases.append(case)
+                        return case
+        return None
+
+    def _draw(self, exercise: str, check: Check, seed: str) -> list[Case]:
+        # Hashing keeps one check's numbers from saying anything of the seed, or of another's.
+        digest = hashlib.sha256(f"{seed}\n{exercise}\n{check.title}".encode()).digest()
+        rng = np.random.default_rng(int.from_bytes(digest, "big"))
+        cases = []
+        with blaming_author(self.course, check.origin):
+            pack(check.method)
+            for arguments in check.cases(rng):
+                if not isinstance(arguments, tuple):
+                    raise TypeError("yield a tuple of arguments; for one, write `yield (x,)`")
+                if seed != PRACTICE_SEED or not check.method.staff_only(arguments):
+                    cases.append(Case(check.method, pack(arguments)))
+        if not cases:
+            raise CourseError(f"{check.origin}: this check yields no case.")
+        return cases
+
+    def _declared(self, folder: str, kind: type[Declared]) -> Iterator[Declared]:
+        """What <folder>/<assignment>.py declares, or every file of <folder>/<assignment>/."""
+        place: Path = self.course.staff / folder / self.name
+        found: dict[int, Declared] = {}
+        for path in [*place.parent.glob(f"{self.name}.py"), *sorted(place.glob("[!.]*.py"))]:
+            text = path.read_text("utf-8-sig", "replace")
+            if lost := re.search(r"^mistake\(", text, re.M):
+                line = text.count("\n", 0, lost.start()) + 1
+                raise CourseError(f"{path}:{line}: keep the mistake, as in `name = mistake(...)`.")
+            name = ".".join(path.relative_to(self.course.root).with_suffix("").parts)
+            module = import_from(self.course, name.removesuffix(".__init__"))
+            found |= {id(item): item for item in _items(module) if isinstance(item, kind)}
+        return iter(found.values())
+
+    def _own(self, function: Function, origin: str) -> str:
+        name = getattr(function, "__name__", "")
+        if name not in self.course.functions[self.name] or vars(self.module)[name] is not function:
+            raise CourseError(f"{origin}: {name} is not a public function of {self.solution.path}.")
+        return name
+
+
+def _items(module: ModuleType) -> Iterator[object]:
+    for value in vars(module).values():
+        yield from value if isinstance(value, list | tuple) else [value]

@@ -1,0 +1,163 @@
+"""The key's records. Staff work answers out as they are needed; a kit looks them up."""
+
+import pickle
+import warnings
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from grader.course.key.packing import pack
+from grader.methods.base import UNLIKE, Arguments, Method, Oracle
+from grader.methods.compare import Fault
+from grader.model.result import Diagnosis
+from grader.sandbox.protocol import Observation, Stop
+
+if TYPE_CHECKING:
+    from grader.course.key.variants import Recipe
+
+MAX_REMEMBERED = 128  # answers for each case and variant, as a long replay has a path per student
+MAX_PREFIXES = 30
+
+
+@dataclass(eq=False)
+class Variant:
+    """The reference (with no diagnosis), one form of a known mistake, or two at once."""
+
+    diagnoses: tuple[Diagnosis, ...]
+    recipe: "Recipe | None"  # None in a kit
+
+    def __str__(self) -> str:
+        names = " + ".join(diagnosis.id for diagnosis in self.diagnoses)
+        if self.recipe is None or not self.recipe.edits:
+            return names
+        return f"{self.recipe.edits[0].origin}: {names} in {self.recipe.exercise}"
+
+
+class NoAnswer(Exception):
+    """A mistaken variant failed where a value was asked of it."""
+
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+@dataclass(eq=False)
+class Case:
+    method: Method
+    packed: bytes
+    _answers: dict[Variant, dict[Hashable, Observation]] = field(default_factory=dict)
+    _caught: dict[Variant, bool] = field(default_factory=dict)
+
+    @cached_property
+    def arguments(self) -> Arguments:
+        arguments: Arguments = pickle.loads(self.packed)
+        return arguments
+
+    @cached_property
+    def call(self) -> tuple[bytes, bytes]:
+        return pack(self.method), self.packed
+
+    @cached_property
+    def prefixes(self) -> list[tuple[str, "Case"]]:
+        beginnings = islice(self.method.prefixes(pickle.loads(self.packed)), MAX_PREFIXES)
+        return [(where, Case(self.method, pack(arguments))) for where, arguments in beginnings]
+
+    def observation(self, variant: Variant, question: Hashable = None) -> Observation:
+        answers = self._answers.setdefault(variant, {})
+        if question not in answers:
+            assert variant.recipe, "a kit's cases look their answers up"
+            if len(answers) > MAX_REMEMBERED:
+                answers.clear()
+            answers[question] = self._work_out(variant.recipe, question)
+        return answers[question]
+
+    def oracle(self, variant: Variant) -> Oracle:
+        def ask(question: Hashable = None) -> Any:
+            observation = self.observation(variant, question)
+            if observation.stop:
+                raise NoAnswer(observation.stop)
+            return observation.value
+
+        return ask
+
+    def validated(self, observation: Observation) -> Observation:
+        """The observation, or a stop if its value is not of the type that the driver returns."""
+        if observation.stop is None and self.method.observation is not Any:
+            try:
+                msgspec.convert(observation.value, self.method.observation)
+            except msgspec.ValidationError:
+                return Observation(stop=Stop("unusable", "The function's result cannot be read."))
+        return observation
+
+    def judge(self, seen: Any, reference: Variant) -> Fault | None:
+        try:
+            with _quietly():
+                return self.method.judge(self.arguments, seen, self.oracle(reference))
+        except OverflowError:
+            return Fault("The result holds a number that is far too large.")
+
+    def distance(self, seen: Any, mistaken: Variant) -> float | None:
+        try:
+            with _quietly():
+                return self.method.distance(self.arguments, seen, self.oracle(mistaken))
+        except OverflowError:
+            return UNLIKE
+        except NoAnswer as error:
+            # Whether a slip raises an exception depends on the style of the code around it.
+            return None if error.stop.kind == "raised" else UNLIKE
+
+    def catches(self, mistaken: Variant, reference: Variant) -> bool:
+        if mistaken not in self._caught:
+            observation = self.validated(self.observation(mistaken))
+            self._caught[mistaken] = bool(
+                observation.stop or self.judge(observation.value, reference)
+            )
+        return self._caught[mistaken]
+
+    def _work_out(self, recipe: "Recipe", question: Hashable) -> Observation:
+        fresh = pickle.loads(self.packed)
+        with _quietly():
+            if question is None:
+                return recipe.observe(lambda function: self.method.drive(function, fresh))
+            return recipe.observe(lambda function: self.method.answer(function, fresh, question))
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Wrong numbers overflow and divide by zero, which is no news to staff."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+@dataclass(eq=False)
+class CheckKey:
+    title: str
+    points: float
+    cases: list[Case]
+    origin: str = ""
+
+
+@dataclass(eq=False)
+class ExerciseKey:
+    name: str
+    parameters: tuple[str, ...]
+    checks: list[CheckKey]
+    reference: Variant
+    mistakes: list[Variant]
+    pairs: dict[tuple[Variant, Variant], Variant | None] = field(default_factory=dict)
+
+    @property
+    def points(self) -> float:
+        return sum(check.points for check in self.checks)
+
+    def cases(self) -> Iterator[Case]:
+        for check in self.checks:
+            yield from check.cases
+
+
+AssignmentKey = dict[str, ExerciseKey]

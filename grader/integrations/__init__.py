@@ -1,0 +1,1 @@
+"""Grading from inside other tools."""

@@ -1,0 +1,311 @@
+"""`grader batch --scheduler`: the same jobs, with a Dask cluster's executor."""
+
+import logging
+import os
+import pickle
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from grader.course.layout import Course, find_course
+from grader.errors import GraderError, UsageError
+from grader.grading.workers import Order, StartWorkers, Workers
+from grader.sandbox.host.runner import Runner
+from grader.version import __version__
+
+WATCH_SECONDS = 1
+
+_SAME_SOFTWARE = "Install this grader and this course there, and start it again."
+
+
+def cluster_workers(address: str) -> StartWorkers:
+    """The workers of the scheduler at `address`. A bad address is refused before any connection."""
+    address = address if "://" in address else f"tcp://{address}"
+    if not keeps_secrets(address):
+        raise UsageError(
+            f"The secret seed would go to {address} unencrypted. Use a tls:// address, or "
+            "tcp://127.0.0.1:PORT for a scheduler on this machine."
+        )
+    try:
+        import distributed  # noqa: F401
+    except ImportError as error:
+        raise UsageError(
+            "--scheduler needs Dask. Install the `cluster` extra: in the grader's checkout, run "
+            "`pip install '.[cluster]'`."
+        ) from error
+    return partial(_start, address)
+
+
+def keeps_secrets(address: str) -> bool:
+    """Whether what is sent to this address is encrypted, or stays on the machine."""
+    try:
+        parts = urlsplit(address)
+        # Dask reads some odd addresses otherwise than urlsplit does, so none is let through.
+        if not (parts.hostname and parts.port) or "@" in address:
+            raise ValueError
+        if address != f"{parts.scheme}://{parts.netloc}":
+            raise ValueError
+    except ValueError:
+        raise UsageError(
+            f"{address} is not a scheduler's address. Write it as tls://HOST:PORT."
+        ) from None
+    if parts.scheme != "tcp":
+        return parts.scheme == "tls"
+    try:
+        return parts.hostname == "localhost" or ip_address(parts.hostname).is_loopback
+    except ValueError:  # any other name may lead anywhere
+        return False
+
+
+@contextmanager
+def _start(address: str, order: Order) -> Iterator[Workers]:
+    terms = _Terms(__version__, order.course.version, order.sandbox, uuid.uuid4().hex)
+    with _quiet(), _connect(address) as client:
+        try:
+            _insist_on_secrecy(client, address)
+            _insist_on_workers(client, address, terms)
+            count = len(client.nthreads())
+        except OSError as error:
+            raise BrokenExecutor from error
+        executor = _Lifeline(client.get_executor(pure=False), terms)
+        workers = Workers(executor, count)
+        done = threading.Event()
+        watch = partial(_watch, client, workers, executor.break_off, done)
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield workers
+        finally:
+            done.set()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs a traceback for each failure that is reported here in a line."""
+    before = logging.root.manager.disable
+    logging.disable(before if os.environ.get("GRADER_DEBUG") else logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logging.disable(before)
+
+
+def _connect(address: str) -> Any:
+    from distributed import Client, Security
+
+    security = Security()
+    try:
+        has_certificate = security.get_connection_args("client")["ssl_context"]
+    except OSError as error:
+        raise UsageError(
+            f"Cannot use the files under distributed.comm.tls in Dask's settings ({error}). "
+            "Check the paths of ca-file, client.cert and client.key."
+        ) from error
+    if address.startswith("tls:") and not has_certificate:
+        raise UsageError(
+            "TLS needs a certificate. In Dask's settings, set ca-file, client.cert and client.key "
+            "under distributed.comm.tls."
+        )
+    try:
+        return Client(address, security=security, set_as_default=False)
+    except (OSError, RuntimeError) as error:
+        raise UsageError(
+            f"Cannot reach a Dask scheduler at {address} ({error.__cause__ or error}). Check that "
+            "it runs there, and with TLS that one authority signed its certificate and yours. "
+            "Any results so far are kept."
+        ) from error
+
+
+def _insist_on_secrecy(client: Any, address: str) -> None:
+    """A worker gets its jobs over the connection that it opened to the scheduler.
+
+    So the scheduler's own addresses cover every worker, those that are yet to join included.
+    """
+    try:
+        doors = client.run_on_scheduler(_listening_at)
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"The scheduler lacks this grader ({error}). {_SAME_SOFTWARE}") from error
+    for door in doors:
+        if not keeps_secrets(door):
+            raise UsageError(
+                f"The scheduler at {address} also listens at {door}, so the secret seed could go "
+                "to other machines unencrypted. Start it with TLS alone, or with --host 127.0.0.1."
+            )
+
+
+def _insist_on_workers(client: Any, address: str, terms: "_Terms") -> None:
+    from distributed import TimeoutError as DaskTimeout
+
+    try:
+        client.wait_for_workers(1, timeout=_patience())
+    except DaskTimeout as error:
+        raise UsageError(
+            f"The scheduler at {address} has no workers. Start some with `dask worker {address}` "
+            "and run the command again. Any results so far are kept."
+        ) from error
+    for worker, answer in client.run(_sealed(_vet, terms), on_error="return").items():
+        # A worker that has just died is no reason to stop.
+        if isinstance(answer, Exception) and not isinstance(answer, OSError):
+            raise _explained(answer, f"The worker at {worker}")
+
+
+def _patience() -> float:
+    import dask.config
+    from dask.utils import parse_timedelta
+
+    return float(parse_timedelta(dask.config.get("distributed.comm.timeouts.connect")))
+
+
+def _watch(
+    client: Any, workers: Workers, break_off: Callable[[], None], done: threading.Event
+) -> None:
+    """Follow the cluster's size. Left alone, Dask waits for ever on one that has gone."""
+    last_seen = time.monotonic()
+    with suppress(Exception):
+        while not done.wait(WATCH_SECONDS) and client.status == "running":
+            if count := len(client.nthreads(callback_timeout=_patience())):
+                workers.count, last_seen = count, time.monotonic()
+            elif time.monotonic() - last_seen > WATCH_SECONDS:
+                break
+    break_off()
+
+
+class _Lifeline(Executor):
+    """Dask's executor, which breaks as a local pool does, so that `dispatch` starts again."""
+
+    def __init__(self, inner: Executor, terms: "_Terms") -> None:
+        self._inner = inner
+        self._terms = terms
+        self._waiting: set[Future[Any]] = set()
+        self._broken = False
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._waiting.add(future)
+        if self._broken:
+            raise BrokenExecutor
+        task = _sealed(_serve, self._terms, pickle.dumps((partial(fn, **kwargs), *args)))
+        try:
+            self._inner.submit(task).add_done_callback(partial(self._settle, future))
+        except Exception as error:  # Dask has no narrower type for a client that has closed
+            raise BrokenExecutor from error
+        return future
+
+    def break_off(self) -> None:
+        self._broken = True
+        for future in self._waiting.copy():
+            with suppress(InvalidStateError):
+                future.set_exception(BrokenExecutor())
+
+    def _settle(self, future: Future[Any], remote: Future[Any]) -> None:
+        self._waiting.discard(future)
+        try:
+            outcome = remote.result()
+        except ImportError as error:
+            outcome = error
+        except Exception:
+            outcome = BrokenExecutor()  # Dask lost the job, since `_serve` raises nothing
+        with suppress(InvalidStateError):
+            if isinstance(outcome, Exception):
+                future.set_exception(_explained(outcome, "A worker that joined midway"))
+            else:
+                future.set_result(outcome)
+
+
+def _explained(error: BaseException, worker: str) -> BaseException:
+    if isinstance(error, _Unfit):
+        return UsageError(f"{worker} {error} Any results so far are kept.")
+    if isinstance(error, ImportError | AttributeError) and "grader" in str(error):
+        return UsageError(f"{worker} lacks this grader. {_SAME_SOFTWARE}")
+    return error
+
+
+@dataclass
+class _Call:
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.function, self.arguments
+
+
+def _sealed(function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+    """The call, as a task that shows Dask's logs no argument and imports nothing until it runs.
+
+    A worker without the grader then fails the task, where it would have dropped its connection.
+    """
+    return partial(pickle.loads, pickle.dumps(_Call(function, arguments)))
+
+
+# The rest runs on the cluster.
+
+
+def _listening_at(dask_scheduler: Any) -> list[str]:
+    return [listener.listen_address for listener in dask_scheduler.listeners]
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """What a worker has to match. No secret is among it."""
+
+    grader_version: str
+    course_version: str
+    sandbox: bool
+    run: str  # so that each run looks at the worker's files anew
+
+
+class _Unfit(Exception):
+    """Why this worker may not grade, as the rest of a sentence about it."""
+
+
+_turn = threading.Lock()  # a key is not safe to use from two threads at once
+_accepted: list[str] = []  # the version of the course that this process may have imported
+
+
+def _vet(terms: _Terms) -> None:
+    _own_course(terms)
+
+
+def _serve(terms: _Terms, job: bytes) -> Any:
+    """The job's outcome or its error, so that an error that is raised is known to be Dask's."""
+    try:
+        with _turn:
+            course = _own_course(terms)
+            grade, order, *arguments = pickle.loads(job)
+            return grade(replace(order, course=course), *arguments)
+    except Exception as error:
+        return error
+
+
+@lru_cache(maxsize=4)
+def _own_course(terms: _Terms) -> Course:
+    if terms.grader_version != __version__:
+        raise _Unfit(f"has grader {__version__}, not {terms.grader_version}. {_SAME_SOFTWARE}")
+    try:
+        course = find_course()
+        course.require_staff("batch")
+    except GraderError as error:
+        raise _Unfit(f"has no course with its reference. {_SAME_SOFTWARE}") from error
+    if course.version != terms.course_version:
+        raise _Unfit(
+            f"has another version of the course ({course.version} in {course.root}; yours is "
+            f"{terms.course_version}). Install yours there, or start it in a copy of your folder."
+        )
+    if _accepted and _accepted != [course.version]:
+        raise _Unfit("still has an earlier version of the course in memory. Start it again.")
+    if terms.sandbox:
+        with Runner(course) as runner:
+            if runner.confinement == "none":
+                raise _Unfit(
+                    "cannot confine students' code. That takes Linux with libseccomp "
+                    "(`apt install libseccomp2`). Put that right, or stop that worker."
+                )
+    _accepted[:] = [course.version]
+    return course

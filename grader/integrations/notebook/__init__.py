@@ -1,0 +1,1 @@
+"""Checking from Python, and above all from a running notebook."""

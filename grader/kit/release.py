@@ -1,0 +1,86 @@
+"""`grader release`: the kit that students work in."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.key.building import Assignment
+from grader.course.layout import find_course
+from grader.course.stubs import stub_text
+from grader.errors import UsageError
+from grader.kit.assembly import Part, assemble
+from grader.kit.folder import Form, KitFolder
+from grader.kit.freezing import frozen_keys
+from grader.kit.wheels import Files
+from grader.pool import process_pool
+from grader.storage import write_whole
+
+
+@dataclass
+class Release:
+    files: dict[str, str]  # each assignment in the kit, with the file that students hand in
+    earlier: list[str]  # the assignments that are there only from an earlier release
+    written: list[str]  # paths in the kit that are new or were brought up to date
+    kept: list[str]  # paths that someone has changed, and that were left as they are
+    remarks: list[str]
+
+
+def write_kit(
+    folder: Path,
+    *,
+    assignments: Sequence[str] = (),
+    notebooks: bool = False,
+    kit_url: str | None = None,
+    zip_file: Path | None = None,
+    course: Path | None = None,
+) -> Release:
+    """Write the kit of these assignments, by default all, and of those already in the folder."""
+    found = find_course(course)
+    found.require_staff("release")
+    names = found.select(assignments) or list(found.functions)
+    _check_options(notebooks, kit_url, zip_file)
+    kit = KitFolder(folder, found)
+    # Earlier keys are made anew, so that they all fit the one grader that the kit installs.
+    wanted = kit.record.assignments | dict.fromkeys(names, Form(notebooks, kit_url or ""))
+    forms = {name: wanted[name] for name in found.functions if name in wanted}
+    sources = [Assignment(found, name) for name in forms]
+    with process_pool() as pool:
+        keys = frozen_keys(sources, pool)
+    parts = [
+        Part(each.name, forms[each.name], stub_text(each), keys[each.name]) for each in sources
+    ]
+    files, remarks = assemble(found, parts)
+    changes = kit.fill(files, forms)
+    if zip_file:
+        write_whole(zip_file, _zipped(files))
+    return Release(
+        {part.name: part.file for part in parts},
+        [name for name in forms if name not in names],
+        changes.written,
+        changes.kept,
+        remarks,
+    )
+
+
+def _check_options(notebooks: bool, kit_url: str | None, zip_file: Path | None) -> None:
+    if kit_url and not notebooks:
+        raise UsageError("--kit-url tells notebooks where the kit is. Add --notebooks.")
+    if kit_url and not re.fullmatch(r"(https?|file)://\S+", kit_url, re.I):
+        raise UsageError(
+            f"{kit_url!r} is not a web address. Give --kit-url the whole link to the kit's zip, "
+            "from https:// on and with no spaces."
+        )
+    if zip_file and zip_file.suffix.lower() != ".zip":
+        raise UsageError(f"{zip_file} does not end in .zip. Give --zip a name such as kit.zip.")
+
+
+def _zipped(files: Files) -> bytes:
+    """The kit as it was made, and so with none of the work that its folder may hold."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in sorted(files.items()):
+            archive.writestr(name, content)
+    return stream.getvalue()

@@ -1,0 +1,1 @@
+"""From a student's source to their functions. It runs in the child, beside their code."""

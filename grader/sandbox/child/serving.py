@@ -1,0 +1,180 @@
+"""The process that runs a student's code, once it is confined."""
+
+import importlib
+import inspect
+import os
+import pickle
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from grader.loader.listing import Listing
+from grader.loader.modules import Loader
+from grader.loader.statements import Script
+from grader.methods.base import Breach, Method
+from grader.methods.plain import NotPlain, encodable, plain
+from grader.sandbox.child.guard import Guard
+from grader.sandbox.child.surroundings import Surroundings
+from grader.sandbox.child.wire import Wire
+from grader.sandbox.protocol import (
+    Entering,
+    Needs,
+    Observation,
+    ReadNotebook,
+    Ready,
+    Request,
+    Rules,
+    RunTrials,
+    Stop,
+    Stopped,
+    Stuck,
+    Survey,
+    Trial,
+)
+
+
+class Child:
+    def __init__(self, wire: Wire, rules: Rules, tried: list[str]) -> None:
+        self.rules = rules
+        self.listing = Listing()
+        self._wire = wire
+        self._tried = tried  # modules that were imported for this child, or could not be
+        self._guard = Guard(rules, self.listing.locate)
+        self._surroundings = Surroundings(rules.limits, self._guard.refuse)
+        self._abandoned: dict[str, Stop] = {}
+        self._steps = [""]
+        self._loader: Loader | None = None
+        wire.on_probe(lambda frame: wire.send(Stuck(self.listing.locate(frame))))
+
+    def serve(self, confinement: str) -> None:
+        """Answer one request."""
+        self._wire.send(Ready(confinement))
+        sys.meta_path[:] = [self]
+        public = sys.modules[self.rules.public_package]
+        vars(public).setdefault("__getattr__", self._public_module)
+        request: Request = pickle.loads(self._wire.receive())
+        self._guard.watch()
+        if isinstance(request, ReadNotebook):
+            self._wire.send(self._read_notebook(request))
+        else:
+            self._abandoned = request.abandoned
+            if isinstance(request, Survey):
+                script = Script(request.file, request.cells, self.listing, self.step)
+                self._wire.send(Observation(sorted(script.started)))
+            else:
+                self._run(request)
+        self._wire.receive()
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[None]:
+        if name in self._abandoned:
+            raise Stopped(self._abandoned[name])
+        earlier, self._guard.attempt = self._guard.attempt, None
+        self._steps.append(name)
+        self._wire.send(Entering(name))
+        try:
+            yield
+        except Exception as error:
+            if self._guard.attempt:
+                raise Stopped(self._guard.attempt) from error
+            raise
+        finally:
+            self._guard.attempt = earlier
+            self._steps.pop()
+            self._wire.send(Entering(self._steps[-1]))
+
+    def find_spec(self, name: str, *_: Any) -> Any:
+        if name.startswith("grader.loader.") or self._loader is None:
+            return self._ask_for(name)
+        return self._loader.find_spec(name)
+
+    def before_import(self, module: str) -> None:
+        if module.partition(".")[0] == self.rules.staff_package:
+            self._guard.block("import the reference solutions", ModuleNotFoundError)
+        if self.rules.allows(module):
+            self._ask_for(module)
+
+    def _public_module(self, name: str) -> ModuleType:
+        """`assignments.worlds` must not depend on whether it happens to be loaded already."""
+        if name not in self.rules.public_modules:
+            raise AttributeError(f"{self.rules.public_package} has no {name!r}")
+        return importlib.import_module(f"{self.rules.public_package}.{name}")
+
+    def _ask_for(self, module: str) -> None:
+        if module not in self._tried:
+            self._wire.send(Needs(module))
+            os._exit(0)
+
+    def _read_notebook(self, request: ReadNotebook) -> Observation:
+        from grader.loader.notebooks import code_cells
+
+        try:
+            return Observation(code_cells(request.content))
+        except Stopped as error:
+            return Observation(stop=error.stop)
+
+    def _run(self, request: RunTrials) -> None:
+        program = request.program
+        self._loader = loader = Loader(program, self)
+        # Seeding takes longer than many calls do. It only makes a failing case repeat by itself.
+        uses_chance = any("rand" in cell.text for cells in program.files.values() for cell in cells)
+        for trial in request.trials:
+            self._surroundings.reseed(0)
+            loader.unload()
+            loader.prepare([trial.exercise])
+            for count, (method, case) in enumerate(trial.calls, start=1):
+                if uses_chance:
+                    self._surroundings.reseed(zlib.crc32(case))
+                self._surroundings.begin_call(keep_prints=request.detailed)
+                observation = self._call(loader, trial, _unpack_method(method), pickle.loads(case))
+                if request.detailed:
+                    suspicion = loader.suspicion(trial.exercise)
+                    if suspicion and suspicion != observation.stop:
+                        observation.remark = encodable(suspicion.message)
+                    observation.output = encodable(self._surroundings.printed)
+                self._wire.send(observation, flush=request.careful or count == len(trial.calls))
+
+    def _call(
+        self, loader: Loader, trial: Trial, method: Method, case: tuple[Any, ...]
+    ) -> Observation:
+        self._guard.attempt = None
+        value = stop = function = None
+        try:
+            function = loader.function(trial.exercise)
+            value = plain(method.drive(function, case), self.rules.limits.answer_items)
+        except NotPlain as error:
+            stop = Stop("unusable", f"The function returned {error}.")
+        except Breach as error:
+            stop = Stop("breach", str(error), error.rule, self.listing.trace(error))
+        except BaseException as error:
+            misfit = function and isinstance(error, TypeError) and _misfit(function, trial)
+            refused = self._guard.explain(error, self.listing.trace(error))
+            stop = misfit or refused or loader.stop(error)
+        if stop := self._guard.attempt or stop:
+            texts = (stop.message, stop.tag, stop.traceback)
+            return Observation(stop=Stop(stop.kind, *map(encodable, texts)))
+        return Observation(value)
+
+
+@cache
+def _unpack_method(packed: bytes) -> Method:
+    method: Method = pickle.loads(packed)
+    return method
+
+
+def _misfit(function: Callable[..., Any], trial: Trial) -> Stop | None:
+    try:
+        inspect.signature(function).bind(*trial.parameters)
+    except TypeError as error:
+        return Stop(
+            "signature",
+            f"The function is called as {trial.exercise}({', '.join(trial.parameters)}), by "
+            f"position, and cannot take that: {error}.",
+        )
+    except ValueError:  # a built-in may have no signature
+        pass
+    return None

@@ -1,1 +1,0 @@
-"""What the commands and the Python API do. Each module is imported only when it is used."""
