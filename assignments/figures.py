@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 import gymnasium
+import msgspec
 import numpy as np
 
 from assignments import worlds
@@ -12,10 +13,12 @@ from assignments.common import Array, Constant, Decaying, Episode, Rng, Schedule
 from assignments.spaces import Env
 from grader.errors import UsageError
 from grader.figures import Answers, Canvas, Progress, figure
+from grader.methods.base import Function
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+MOST_ROUTES = 10  # sent back from one run of training
 WALK_5_VALUES = np.arange(1, 6) / 6
 WALK_19_VALUES = np.arange(-9, 10) / 10
 
@@ -35,7 +38,7 @@ def step_sizes(canvas: Canvas, answers: Answers, progress: Progress) -> None:
     panels = canvas.subplots(2, 2, sharex=True, sharey=True)
     for axes, (label, alpha) in zip(panels.flat, schedules.items(), strict=True):
         for run, samples in enumerate(rolls, start=1):
-            estimates = _ask(answers, "running_average", counts.shape, samples.copy(), alpha, 0.0)
+            estimates = _ask(answers, "running_average", counts.shape, samples, alpha, 0.0)
             axes.plot(counts, estimates, linewidth=1.2, label=f"run {run}")
         axes.axhline(3.5, color="black", linewidth=0.8, label="true mean")
         axes.set(title=f"α = {label}", xscale="log", xlabel="Rolls", ylabel="Estimate")
@@ -52,12 +55,12 @@ def td_and_monte_carlo(canvas: Canvas, answers: Answers, progress: Progress) -> 
     for _ in progress(range(runs)):
         episodes = worlds.collect_episodes(env, counts[-1], rng)
         for column, count in enumerate(counts):
-            values = _ask(answers, "mc_values", (7,), _copies(episodes[:count]), 7, 1.0)
+            values = _ask(answers, "mc_values", (7,), episodes[:count], 7, 1.0)
             errors[0, column] += _error(values, WALK_5_VALUES)
         for row, alpha in enumerate(alphas, start=1):
             values = np.array([0, 0.5, 0.5, 0.5, 0.5, 0.5, 0])
             for column, (first, last) in enumerate(pairwise([0, *counts])):
-                batch = _copies(episodes[first:last])
+                batch = episodes[first:last]
                 values = _ask(answers, "td_zero", (7,), batch, values, Constant(alpha), 1.0)
                 errors[row, column] += _error(values, WALK_5_VALUES)
     axes = canvas.subplots()
@@ -84,12 +87,12 @@ def lambda_sweep(canvas: Canvas, answers: Answers, progress: Progress) -> None:
 def windy_gridworld(canvas: Canvas, answers: Answers, progress: Progress) -> None:
     """SARSA learns to cross the windy gridworld."""
     rng, grid = np.random.default_rng(0), worlds.WINDY_GRID
-    episodes = _train(answers, "sarsa", worlds.windy_gridworld(), 400, rng, time_limit=2000)
+    run = _train(answers, "sarsa", worlds.windy_gridworld(), 400, rng, time_limit=2000)
     curve, board = canvas.subplots(1, 2)
-    curve.plot(np.cumsum([len(episode) for episode in episodes]), range(1, len(episodes) + 1))
+    curve.plot(np.cumsum(run.lengths), range(1, len(run.lengths) + 1))
     curve.set(title="Steeper is better", xlabel="Steps taken", ylabel="Episodes played")
     _draw_grid(board, grid)
-    _draw_usual_route(board, grid, episodes[-50:], "SARSA")
+    _draw_usual_route(board, grid, [run], "SARSA")
     board.set_xticks(range(grid.shape[1]), [str(wind) for wind in grid.wind])
     board.set(title="Usual route in the last 50 episodes", xlabel="Upward wind")
     board.legend(loc="lower left")
@@ -100,7 +103,7 @@ def cliff(canvas: Canvas, answers: Answers, progress: Progress) -> None:
     """SARSA against Q-learning on the cliff."""
     rng, grid = np.random.default_rng(0), worlds.CLIFF_GRID
     labels = {"sarsa": "SARSA", "q_learning": "Q-learning"}
-    runs: dict[str, list[list[Episode]]] = {name: [] for name in labels}
+    runs: dict[str, list[_Training]] = {name: [] for name in labels}
     for name in progress([*labels] * 8):
         runs[name].append(_train(answers, name, worlds.cliff(), 300, rng, time_limit=300))
     curve, board = canvas.subplots(2, 1)
@@ -109,11 +112,10 @@ def cliff(canvas: Canvas, answers: Answers, progress: Progress) -> None:
     board.fill_between([0.5, 10.5], 2.5, 3.5, facecolor="0.85", edgecolor="0.4", hatch="//")
     board.text(5.5, 3, "the cliff", ha="center", va="center", backgroundcolor="white")
     for name, label in labels.items():
-        earned = [[sum(step.reward for step in episode) for episode in run] for run in runs[name]]
+        earned = [run.earned for run in runs[name]]
         blocks = np.reshape(earned, (len(earned), -1, 20)).mean(axis=(0, 2))
         curve.plot(20 * np.arange(1, len(blocks) + 1), blocks, label=label)
-        late = [episode for run in runs[name] for episode in run[-50:]]
-        _draw_usual_route(board, grid, late, label)
+        _draw_usual_route(board, grid, runs[name], label)
     curve.set(xlabel="Episodes", ylabel="Mean reward per episode", ylim=(-100, 0))
     curve.legend(loc="lower right")
     board.set_title("Usual route in the last 50 episodes")
@@ -137,7 +139,7 @@ def one_episode(canvas: Canvas, answers: Answers, progress: Progress) -> None:
     learners = [("SARSA", "sarsa", ()), ("SARSA(λ = 0.8)", "sarsa_lambda", (0.8,))]
     for axes, (label, name, extra) in zip(canvas.subplots(1, 2), learners, strict=True):
         limited = gymnasium.wrappers.TimeLimit(env, 1000)
-        q = _ask(answers, name, start.shape, limited, start.copy(), 1, 0.5, 1.0, 0.0, rng, *extra)
+        q = _ask(answers, name, start.shape, limited, start, 1, 0.5, 1.0, 0.0, rng, *extra)
         changed = np.argwhere(np.abs(q - start) > 1e-3)
         _draw_grid(axes, grid)
         for state in start.nonzero()[0].tolist():
@@ -170,11 +172,6 @@ def _needs_mending(name: str, fault: str) -> str:
     return f"{name} {fault}. To see why, run: grader check -k {name}"
 
 
-def _copies(episodes: list[Episode]) -> list[Episode]:
-    """Answers may change their arguments, so each call gets its own."""
-    return [list(episode) for episode in episodes]
-
-
 def _error(values: Array, truth: Array) -> float:
     """The root-mean-square error over a random walk's states, without its two ends."""
     return float(np.sqrt(np.mean((values[1:-1] - truth) ** 2)))
@@ -197,7 +194,7 @@ def _sweep(
         episodes = worlds.collect_episodes(env, 10, rng)
         for row, column in np.ndindex(errors.shape):
             arguments = np.zeros(21), Constant(alphas[column]), 1.0, settings[row]
-            values = _ask(answers, name, (21,), _copies(episodes), *arguments)
+            values = _ask(answers, name, (21,), episodes, *arguments)
             errors[row, column] += _error(values, WALK_19_VALUES)
     axes = canvas.subplots()
     for setting, curve, marker in zip(settings, errors / runs, "os^D", strict=True):
@@ -229,18 +226,37 @@ class _Recorded(gymnasium.Wrapper[int, int, int, int]):
         return outcome
 
 
+class _Training(msgspec.Struct):
+    """Of each episode its steps and its rewards' sum, and the usual routes of the last 50."""
+
+    lengths: list[int]
+    earned: list[float]
+    late_routes: list[tuple[tuple[int, ...], int]]  # the states entered, and how often
+
+
+def _record(learner: Function, env: Env, *arguments: Any) -> dict[str, Any]:
+    """Runs beside the student's code, since only data comes back from there."""
+    world = _Recorded(env)
+    learner(world, *arguments)
+    episodes = [episode for episode in world.episodes if episode]
+    routes = Counter(tuple(step.next_state for step in episode) for episode in episodes[-50:])
+    earned = [sum(step.reward for step in episode) for episode in episodes]
+    run = _Training([len(episode) for episode in episodes], earned, routes.most_common(MOST_ROUTES))
+    return msgspec.structs.asdict(run)
+
+
 def _train(
     answers: Answers, name: str, env: Env, n_episodes: int, rng: Rng, time_limit: int
-) -> list[Episode]:
-    """The episodes that a learner plays from a table of zeros, with α = 0.5, γ = 1 and ε = 0.1."""
+) -> _Training:
+    """How a learner plays from a table of zeros, with α = 0.5, γ = 1 and ε = 0.1."""
     # The time limit lets a learner that never finds the goal finish too.
-    world = _Recorded(gymnasium.wrappers.TimeLimit(env, time_limit))
-    shape = worlds.table_shape(env)
-    _ask(answers, name, shape, world, np.zeros(shape), n_episodes, 0.5, 1.0, 0.1, rng)
-    episodes = [episode for episode in world.episodes if episode]
-    if len(episodes) != n_episodes:
-        raise UsageError(_needs_mending(name, f"played {len(episodes)} of {n_episodes} episodes"))
-    return episodes
+    limited = gymnasium.wrappers.TimeLimit(env, time_limit)
+    arguments = np.zeros(worlds.table_shape(env)), n_episodes, 0.5, 1.0, 0.1, rng
+    run = msgspec.convert(answers[name].through(_record, limited, *arguments), _Training)
+    if len(run.lengths) != n_episodes:
+        played = f"played {len(run.lengths)} of {n_episodes} episodes"
+        raise UsageError(_needs_mending(name, played))
+    return run
 
 
 def _draw_grid(axes: "Axes", grid: worlds.Grid) -> None:
@@ -258,9 +274,10 @@ def _fill_cell(axes: "Axes", cell: worlds.Cell, **style: Any) -> None:
     axes.fill_between([column - 0.5, column + 0.5], row - 0.5, row + 0.5, **style)
 
 
-def _draw_usual_route(axes: "Axes", grid: worlds.Grid, episodes: list[Episode], label: str) -> None:
+def _draw_usual_route(axes: "Axes", grid: worlds.Grid, runs: list[_Training], label: str) -> None:
     """Draw the route that was taken most often."""
-    [(route, _)] = Counter(tuple(episode) for episode in episodes).most_common(1)
-    cells = [grid.start, *(grid.cell(step.next_state) for step in route)]
+    counts = sum((Counter(dict(run.late_routes)) for run in runs), Counter[tuple[int, ...]]())
+    [(route, _)] = counts.most_common(1)
+    cells = [grid.start, *map(grid.cell, route)]
     rows, columns = zip(*cells, strict=True)
     axes.plot(columns, rows, linewidth=2, marker=".", label=f"{label}, {len(route)} steps")

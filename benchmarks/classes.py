@@ -68,7 +68,7 @@ class Classes:
         style: str = "",
     ) -> Iterator[Student]:
         """The shares `wrong` and `hanging` are spread evenly, so a class's start is like it all."""
-        whole = len(assignments) == len(self._keys.course.functions)
+        whole = len(assignments) == len(self._keys.course.assignments)
         for number in range(size):
             rng = random.Random(number)
             is_wrong, hangs = _falls_on(number, wrong), _falls_on(number, hanging)
@@ -84,7 +84,7 @@ class Classes:
                 }
             if hangs:
                 name = rng.choice(assignments)
-                exercise = rng.choice(self._keys.course.functions[name])
+                exercise = rng.choice(self._keys.course.assignments[name]).name
                 files[f"{name}.py"] += f"\ndef {exercise}(*given):\n    while True:\n        pass\n"
             student = f"student{number:05}"
             personal = {path: _personal(files[path], student, rng) for path in sorted(files)}

@@ -16,8 +16,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import find_course
 from grader.course.seed import adopt_seed, secret_seed
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -25,14 +25,14 @@ from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import Course, find_course
+from grader.course.layout import Course
 from grader.course.solution import Solution
 from grader.errors import UsageError
 from grader.grading.grader import Grader
 from grader.grading.judge import Bench
 from grader.model.work import Work
-from grader.sandbox.host.runner import Runner
 
 ROOT = Path(__file__).resolve().parent.parent
 SURVIVORS = ROOT / "benchmarks" / "mutation_survivors.yaml"
@@ -133,12 +133,11 @@ def main() -> int:
     options = parser.parse_args()
     course = impatient(find_course(ROOT))
     try:
-        assignments = course.select(options.assignment, options.exercise) or course.functions
+        assignments = course.select(options.assignment, options.exercise) or course.assignments
     except UsageError as error:
         parser.error(str(error))
 
-    with Runner(course) as runner:
-        grader = Grader(Keys(course, options.seed), runner)
+    with Grader(Keys(course, options.seed)) as grader:
         table = {name: try_assignment(grader, name, options.exercise) for name in assignments}
     table["all"] = sum(table.values(), Counter())
     print(f"\n{'':12}", *(f"{title:>12}" for title in ("mutants", *OUTCOMES)))

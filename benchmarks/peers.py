@@ -62,7 +62,7 @@ class Comparison:
 
     def course(self) -> None:
         size = self._options.course_size or self._options.size
-        self._race(size, tuple(self._keys.course.functions), dict.fromkeys(FAST, 2))
+        self._race(size, tuple(self._keys.course.assignments), dict.fromkeys(FAST, 2))
 
     def check(self) -> None:
         wrong, right = students = list(self._classes.make(2, ONE, style="reference"))

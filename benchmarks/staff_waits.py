@@ -19,7 +19,6 @@ from waiting import ONE, Bench, Rows
 
 from grader.grading.grader import Grader
 from grader.model.work import Work
-from grader.sandbox.host.runner import Runner
 
 MIXED = "a third wrong"
 
@@ -79,8 +78,7 @@ def cpu(bench: Bench) -> Rows:
     make = partial(bench.classes.make, assignments=names, mistakes=[3], style="reference")
     students = [*make(1 + count, wrong=0), *make(count, wrong=1)]
     times, graded = [], []
-    with Runner(bench.keys.course, insist=True) as runner:
-        grader = Grader(bench.keys, runner)
+    with Grader(bench.keys, insist=True) as grader:
         for student in students:
             work = Work({path: text.encode() for path, text in student.files.items()})
             start = _family_cpu()

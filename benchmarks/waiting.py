@@ -19,7 +19,7 @@ class Bench:
     def __init__(self, options: argparse.Namespace, scratch: Path, keys: Keys) -> None:
         self.options, self.keys = options, keys
         self.classes = Classes(keys)
-        self.assignments = tuple(keys.course.functions)
+        self.assignments = tuple(keys.course.assignments)
         self._scratch = scratch
 
     def folder(self, student: Student | None = None) -> Path:

@@ -1,10 +1,10 @@
 """An auto-grader that confines students' code and names their mistakes.
 
-These functions are the Python API. Each imports its workflow when called, so that
-`import grader` is instant.
+These functions are the Python API. Each imports the engine when called, so that `import grader` is
+instant. Nothing is imported here that a file in the current folder could replace.
 """
 
-from __future__ import annotations
+import sys
 
 from grader.version import __version__
 
@@ -22,51 +22,67 @@ __all__ = ["__version__", "batch", "check", "release"]
 
 
 def check(
-    *work: Callable[..., Any] | str | PathLike[str],
-    assignments: Sequence[str] = (),
-    exercises: Sequence[str] = (),
-    course: str | PathLike[str] | None = None,
-) -> Result:
+    *work: "Callable[..., Any] | str | PathLike[str]",
+    assignments: "Sequence[str]" = (),
+    exercises: "Sequence[str]" = (),
+    course: "str | PathLike[str] | None" = None,
+) -> "Result":
     """Grade your work on the practice cases. A notebook shows the result; elsewhere, print it.
 
     `check(td_zero, td_one)` grades these functions as they stand in the running notebook.
     `check("prediction.py")` grades a file or folder, and `check()` the current folder, as
     `grader check` does.
     """
-    from grader.integrations.notebook.check import check_live
+    with _CurrentFolderHidden():
+        from grader.integrations.notebook.check import check_live
 
-    return check_live(work, assignments, exercises, _path(course))
+        return check_live(work, assignments, exercises, _path(course))
 
 
 def batch(
-    submissions: str | PathLike[str], out: str | PathLike[str] = "results", **options: Any
-) -> BatchSummary:
+    submissions: "str | PathLike[str]", out: "str | PathLike[str]" = "results", **options: "Any"
+) -> "BatchSummary":
     """Grade a class on the secret cases, as `grader batch` does.
 
     The options are `assignments`, `jobs`, `sandbox`, `roster`, `policy`, `overrides`, `new_seed`
     and `course`.
     """
-    from grader.commands.batch.class_run import grade_class
+    with _CurrentFolderHidden():
+        from grader.commands.batch.class_run import grade_class
 
-    return grade_class(_path(submissions), _path(out), **_with_paths(options))
+        return grade_class(_path(submissions), _path(out), **_with_paths(options))
 
 
-def release(folder: str | PathLike[str], **options: Any) -> Release:
+def release(folder: "str | PathLike[str]", **options: "Any") -> "Release":
     """Write the student kit, as `grader release` does.
 
     The options are `assignments`, `notebooks`, `kit_url`, `zip_file` and `course`.
     """
-    from grader.kit.release import write_kit
+    with _CurrentFolderHidden():
+        from grader.kit.release import write_kit
 
-    return write_kit(_path(folder), **_with_paths(options))
+        return write_kit(_path(folder), **_with_paths(options))
 
 
-def _with_paths(options: dict[str, Any]) -> dict[str, Any]:
+class _CurrentFolderHidden:
+    """A notebook imports from the current folder, where a student's file would run unconfined."""
+
+    def __enter__(self) -> None:
+        import os
+
+        self._path = list(sys.path)
+        sys.path[:] = [entry for entry in sys.path if entry not in ("", os.getcwd())]  # noqa: PTH109
+
+    def __exit__(self, *_: object) -> None:
+        sys.path[:] = self._path
+
+
+def _with_paths(options: "dict[str, Any]") -> "dict[str, Any]":
     paths = {"course", "overrides", "policy", "roster", "zip_file"}
     return {name: _path(value) if name in paths else value for name, value in options.items()}
 
 
-def _path(place: str | PathLike[str] | None) -> Any:
+def _path(place: "str | PathLike[str] | None") -> "Any":
     from pathlib import Path
 
     return None if place is None else Path(place)

@@ -1,11 +1,29 @@
-"""`python -m grader`, for where the `grader` command is not on the PATH."""
+"""Where the `grader` command starts, and `python -m grader` too."""
 
+import os
 import sys
 
-if __name__ == "__main__":
-    # Python puts the current folder first, where a student's json.py would replace the real one.
-    if not (sys.flags.isolated or getattr(sys.flags, "safe_path", False)):
-        sys.path.append(sys.path.pop(0))
-    from grader.commands import main
 
-    main(prog_name="grader")
+def main() -> None:
+    # Starting again under the fixed hash seed is quicker than a second interpreter (see `steady`).
+    # A kit, which holds its answers ready, needs neither.
+    home = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120 (pathlib loads slowly)
+    is_staff = os.path.isdir(f"{home}/reference")  # noqa: PTH112
+    is_command = any(not word.startswith("-") for word in sys.argv[1:])
+    if os.name == "posix" and is_staff and is_command and os.environ.get("PYTHONHASHSEED") != "0":
+        os.execve(
+            sys.executable,
+            [sys.executable, *sys.orig_argv[1:]],
+            os.environ | {"PYTHONHASHSEED": "0"},
+        )
+    from grader import commands
+
+    commands.main(prog_name="grader")
+
+
+if __name__ == "__main__":
+    # Python puts the current folder first. It may be a student's, with a msvcrt.py or json.py that
+    # the standard library would import.
+    if not (sys.flags.isolated or getattr(sys.flags, "safe_path", False)):
+        del sys.path[0]
+    main()

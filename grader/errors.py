@@ -8,6 +8,11 @@ class GraderError(Exception):
 
     exit_code = 3
 
+    @property
+    def without_data(self) -> str:
+        """The message, less whatever could quote a secret case."""
+        return str(self)
+
 
 class UsageError(GraderError):
     """A wrong call or a bad input file. The message names the cause and suggests a fix."""
@@ -17,6 +22,17 @@ class UsageError(GraderError):
 
 class CourseError(GraderError):
     """A fault in the course's own code or settings."""
+
+
+class CourseCrash(CourseError):
+    """An exception in the course's code. Its arguments are the place and the exception's text."""
+
+    def __str__(self) -> str:
+        return ": ".join(self.args)
+
+    @property
+    def without_data(self) -> str:
+        return str(self.args[0])
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:

@@ -1,23 +1,61 @@
 """Figures that a course draws with a student's own functions. They are never scored."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
+import numpy as np
+
 from grader.errors import CourseError, UsageError
+from grader.methods.base import Arguments, Driven, Function, Method
+from grader.methods.compare import leaves
+from grader.model.result import NOT_FINITE
 
 if TYPE_CHECKING:
     import matplotlib.figure
 
 Canvas: TypeAlias = "matplotlib.figure.Figure"
-Answers = Mapping[str, Callable[..., Any]]
 Item = TypeVar("Item")
 
 # Lines differ in their dashes as well as their colour. The colours are Okabe and Ito's.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000"]
 _DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))]
+
+
+class Answer:
+    """A student's function, which runs in another process on a copy of its arguments."""
+
+    def __init__(self, observe: Callable[[Method, Arguments], Any]) -> None:
+        self._observe = observe
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        """Its result as plain data, or as an array where that is a table of numbers."""
+        result = self._observe(Driven(keywords=keywords), _with_own_generators(arguments))
+        kinds = {float if leaf in NOT_FINITE else type(leaf) for leaf in leaves(result)}
+        with suppress(ValueError, OverflowError):  # the lists differ in length
+            if kinds <= {int, float}:
+                return np.array(result, float if float in kinds else int)[()]
+        return result
+
+    def through(self, driver: Function, *arguments: Any) -> Any:
+        """The plain data that `driver(function, *arguments)` returns, run beside the function."""
+        return self._observe(Driven(driver=driver), _with_own_generators(arguments))
+
+
+Answers = Mapping[str, Answer]
+
+
+def _with_own_generators(arguments: Arguments) -> Arguments:
+    """A mere copy of a generator would draw the same numbers in every call."""
+    return tuple(
+        np.random.default_rng(each.integers(2**63))
+        if isinstance(each, np.random.Generator)
+        else each
+        for each in arguments
+    )
 
 
 class Progress(Protocol):

@@ -1,11 +1,29 @@
-"""Writing files so that a reader never meets half of one."""
+"""Reading a folder's files, and writing a file so that a reader never meets half of it."""
 
 import os
+import re
 from pathlib import Path
 
 from grader.errors import UsageError
 
 PARTIAL_SUFFIX = ".partial"
+
+_LITTER = re.compile(r"\..*|__pycache__|.*\.py[co]|.*~|#.*#|thumbs\.db|desktop\.ini", re.I)
+
+Files = dict[str, bytes]  # contents, by a relative path with forward slashes
+
+
+def files_in(folder: Path, prefix: str = "") -> Files:
+    """Everything below a folder, but for hidden files, caches and editors' backups."""
+    files: Files = {}
+    for path in sorted(folder.iterdir()):
+        if _LITTER.fullmatch(path.name):
+            continue
+        if path.is_dir():
+            files |= files_in(path, f"{prefix}{path.name}/")
+        elif path.is_file():
+            files[prefix + path.name] = path.read_bytes()
+    return files
 
 
 def write_whole(path: Path, content: bytes | str) -> None:

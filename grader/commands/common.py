@@ -11,7 +11,8 @@ course_option = click.option(
     "--course",
     type=PATH,
     metavar="DIR",
-    help="The course's folder. By default the nearest course.toml, else the installed course.",
+    help="The course's folder, which is trusted from then on. By default the nearest trusted one, "
+    "else the installed course.",
 )
 assignment_option = click.option(
     "-a", "--assignment", "assignments", multiple=True, metavar="NAME", help="Only this assignment."

@@ -17,10 +17,10 @@ def seed(source: Path | None, course: Path | None) -> None:
 
     Staff who share a seed get the same grades. Keep it from students.
     """
-    from grader.course.layout import find_course
+    from grader.course.finding import find_course, nearest_course
     from grader.course.seed import adopt_seed, read_seed, secret_seed, seed_id
 
-    found = find_course(course)
+    found = find_course(course) if course else nearest_course()  # only its name is used
     found.require_staff("seed")
     if source is None:
         click.echo(secret_seed(found))

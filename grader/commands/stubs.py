@@ -12,10 +12,10 @@ from grader.commands.common import assignment_option, course_option, say
 @course_option
 def stubs(assignments: tuple[str, ...], course: Path | None) -> None:
     """Write the stubs in assignments/ anew from the reference."""
-    from grader.course.layout import find_course
+    from grader.course.finding import find_course
     from grader.course.stubs import write_stubs
 
-    found = find_course(course)
+    found = find_course(course, authoring=True)
     written = write_stubs(found, found.select(assignments))
     say(
         "\n".join(f"Wrote {path}" for path in written)

@@ -28,11 +28,11 @@ def validate(
     Every right solution must earn full marks, the stubs nothing, and every known mistake must lose
     points and be named as itself. Exits with 1 if not.
     """
-    from grader.course.layout import find_course
+    from grader.course.finding import find_course
     from grader.grading import validation
     from grader.render.terminal import one_line
 
-    chosen = find_course(course)
+    chosen = find_course(course, authoring=True)
     say(f"{chosen.title}, in {chosen.root}")
     problems = 0
     for name, found in validation.validate(chosen, assignments, exercises, seeds):

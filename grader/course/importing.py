@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course
-from grader.errors import CourseError, GraderError
+from grader.errors import CourseCrash, GraderError
 from grader.loader.mounting import mount
 
 
@@ -42,4 +42,4 @@ def blaming_author(course: Course, origin: str = "") -> Iterator[None]:
         ]
         place = own[-1] if own else origin or str(course.root)
         context = f" (for {origin})" if origin and own else ""
-        raise CourseError(f"{place}: {type(error).__name__}: {error}{context}") from error
+        raise CourseCrash(place, f"{type(error).__name__}: {error}{context}") from error

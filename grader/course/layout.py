@@ -1,6 +1,7 @@
-"""Finding a course, and what can be known of it without running any of its code."""
+"""What can be known of a course without running any of its code."""
 
 import hashlib
+import pkgutil
 import re
 import sys
 from collections.abc import Sequence
@@ -13,7 +14,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.errors import CourseError, UsageError, unknown
+from grader.model.exercise import Exercise, definitions
 from grader.model.limits import Limits
+from grader.model.program import Rules
+from grader.storage import Files, files_in
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -24,9 +28,7 @@ SETTINGS_FILE = "course.toml"
 PUBLIC_PACKAGE = "assignments"
 STAFF_PACKAGE = "reference"
 KEYS_FOLDER = "keys"  # in a kit's public package: <assignment>.key, and <assignment>.txt of names
-
-# A course that is installed lies beside the grader.
-INSTALLED_ROOT = Path(__file__).resolve().parents[2]
+HANDOUTS = "handouts"
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +43,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 class Course:
     root: Path
     settings: Settings
+
+    def __getstate__(self) -> dict[str, object]:
+        """What is cached may be large, and is not sent to other processes."""
+        return {"root": self.root, "settings": self.settings}
 
     @property
     def title(self) -> str:
@@ -60,50 +66,72 @@ class Course:
         return (self.public / KEYS_FOLDER).is_dir() and not (self.staff / "__init__.py").is_file()
 
     @cached_property
-    def functions(self) -> dict[str, list[str]]:
-        """Each assignment, in teaching order, with the names by which its files are recognised."""
+    def assignments(self) -> dict[str, list[Exercise]]:
+        """In teaching order, each with all that is public in its reference, checked or not."""
+        found: dict[str, list[str]] = {}
         if self.is_kit:
-            lists = (self.public / KEYS_FOLDER).glob("*.txt")
-            found = {path.stem: path.read_text("utf-8").split() for path in lists}
+            for path in (self.public / KEYS_FOLDER).glob("*.txt"):
+                found[path.stem] = path.read_text("utf-8").split()
         else:
-            found = {
-                path.stem: re.findall(r"^def ([^\W_]\w*)", path.read_text("utf-8-sig"), re.M)
-                for path in self.staff.glob("[!_.]*.py")
-            }
+            for path in self.staff.glob("[!_.]*.py"):
+                found[path.stem] = list(definitions(path.read_bytes(), top_level=True))
         return {
-            name: found[name] for name in (*self.settings.order, *sorted(found)) if name in found
+            name: [Exercise(name, each) for each in found[name] if not each.startswith("_")]
+            for name in (*self.settings.order, *sorted(found))
+            if name in found
         }
 
     @cached_property
+    def exercises(self) -> list[Exercise]:
+        return [exercise for own in self.assignments.values() for exercise in own]
+
+    def defined_in(self, source: bytes, *, top_level: bool = False) -> list[Exercise]:
+        """The exercises that a script or notebook seems to define."""
+        names = definitions(source, top_level=top_level)
+        return [exercise for exercise in self.exercises if exercise.name in names]
+
+    @cached_property
     def version(self) -> str:
-        """A hash of all in the course that can change a result."""
-        digest = hashlib.sha256(msgspec.json.encode(self.settings))
-        stubs = {self.public / f"{name}.py" for name in self.functions}
-        for path in sorted([*self.public.rglob("*.py"), *self.staff.rglob("*.py")]):
-            if path not in stubs and self.staff / "solutions" not in path.parents:
-                digest.update(path.relative_to(self.root).as_posix().encode())
-                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-        return digest.hexdigest()[:16]
+        """A hash of all in the course that can change a result, data files included."""
+        return hashlib.sha256(msgspec.msgpack.encode(self._material())).hexdigest()[:16]
+
+    def is_copy_of(self, other: "Course") -> bool:
+        """Whether it grades as the other does. A student may have added files beside the stubs."""
+        mine, theirs = self._material(), other._material()
+        kept = (path for path in mine if path in theirs or path.startswith(STAFF_PACKAGE))
+        return {path: mine[path] for path in kept} == theirs
+
+    def rules(self, confine: bool) -> Rules:
+        found = (module.name for module in pkgutil.iter_modules([str(self.public)]))
+        return Rules(
+            str(self.root),
+            PUBLIC_PACKAGE,
+            STAFF_PACKAGE,
+            tuple(name for name in found if name not in self.assignments),
+            self.settings.packages,
+            frozenset(exercise.name for exercise in self.exercises),
+            self.settings.limits,
+            confine,
+        )
 
     def select(self, assignments: Sequence[str], exercises: Sequence[str] = ()) -> list[str]:
         """The named assignments, in teaching order; with exercises, those that hold one."""
-        spellings = {name.lower(): name for name in self.functions}
+        spellings = {name.lower(): name for name in self.assignments}
         wanted = set()
         for typed in assignments:
             name = re.sub(r"\.(py|ipynb)$", "", typed.lower())
             if name not in spellings:
-                raise unknown("assignment", typed, self.functions)
+                raise unknown("assignment", typed, self.assignments)
             wanted.add(spellings[name])
         if exercises:
-            scope = [name for name in self.functions if name in wanted or not wanted]
-            known = [exercise for name in scope for exercise in self.functions[name]]
-            for exercise in exercises:
-                if exercise not in known:
-                    raise unknown(
-                        f"{scope[0]} exercise" if len(scope) == 1 else "exercise", exercise, known
-                    )
-            wanted = {name for name in scope if set(self.functions[name]) & set(exercises)}
-        return [name for name in self.functions if name in wanted]
+            scope = [each for each in self.exercises if each.assignment in wanted or not wanted]
+            known = [each.name for each in scope]
+            for name in exercises:
+                if name not in known:
+                    kind = f"{scope[0].assignment} exercise" if len(wanted) == 1 else "exercise"
+                    raise unknown(kind, name, known)
+            wanted = {each.assignment for each in scope if each.name in exercises}
+        return [name for name in self.assignments if name in wanted]
 
     def require_staff(self, command: str) -> None:
         if self.is_kit:
@@ -111,44 +139,29 @@ class Course:
                 f"`grader {command}` is for staff, and this is the student kit. Run `grader check`."
             )
 
-
-def find_course(named: Path | None = None, work: Path | None = None) -> Course:
-    """The named course, else the nearest from the current folder up, else the installed one.
-
-    A course is code that runs unconfined, so none is taken from the folder `work`.
-    """
-    if named is not None:
-        folder = named.parent if named.name == SETTINGS_FILE else named
-        if not (folder / SETTINGS_FILE).is_file():
-            raise UsageError(
-                f"There is no {SETTINGS_FILE} in {named}. Give --course the folder that holds it."
-            )
-        return _read(folder.resolve(), folder / SETTINGS_FILE)
-    here = Path.cwd().resolve()
-    for folder in (here, *here.parents):
-        in_work = work is not None and folder.is_relative_to(work.resolve())
-        if not in_work and (folder / SETTINGS_FILE).is_file() and (folder / STAFF_PACKAGE).is_dir():
-            return _read(folder, folder / SETTINGS_FILE)
-    return installed_course()
+    def _material(self) -> Files:
+        stubs = "|".join(map(re.escape, self.assignments))
+        idle = re.compile(
+            rf"{PUBLIC_PACKAGE}/(({stubs})\.(py|ipynb)|{SETTINGS_FILE}|({HANDOUTS}|{KEYS_FOLDER})/.*)"
+            rf"|{STAFF_PACKAGE}/solutions/.*"
+        )
+        files = {SETTINGS_FILE: msgspec.json.encode(self.settings)}
+        for folder in filter(Path.is_dir, (self.public, self.staff)):
+            files |= files_in(folder, f"{folder.name}/")
+        # A checkout on Windows has other line ends.
+        return {
+            p: text.replace(b"\r\n", b"\n") for p, text in files.items() if not idle.fullmatch(p)
+        }
 
 
-def installed_course() -> Course:
-    for settings in (
-        INSTALLED_ROOT / PUBLIC_PACKAGE / SETTINGS_FILE,
-        INSTALLED_ROOT / SETTINGS_FILE,
-    ):
-        if settings.is_file():
-            return _read(INSTALLED_ROOT, settings)
-    raise UsageError("No course is installed. Name its folder with --course.")
-
-
-def _read(root: Path, settings_file: Path) -> Course:
+def read_course(root: Path, settings_file: Path | None = None) -> Course:
+    settings_file = settings_file or root / SETTINGS_FILE
     try:
         table = tomllib.loads(settings_file.read_text("utf-8-sig"))
         course = Course(root, msgspec.convert(table, Settings))
     except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
         raise UsageError(f"{settings_file}: {error}. Put that right and try again.") from error
-    if not course.functions:
+    if not course.assignments:
         raise CourseError(
             f"The course in {root} has no assignment: {course.staff} has no .py file."
         )

@@ -5,11 +5,11 @@ import re
 import sys
 import textwrap
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from grader.authoring import Edit
-from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE
+from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course
 from grader.errors import CourseError
 
 
@@ -93,6 +93,16 @@ class Solution:
 
     def _source(self, node: ast.stmt) -> str:
         return "\n".join(self._lines[node.lineno - 1 : node.end_lineno])
+
+
+def solution_of(course: Course, assignment: str) -> Solution:
+    path = course.staff / f"{assignment}.py"
+    return _read(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, changed_at: int) -> Solution:
+    return Solution(path)
 
 
 def _is_given(node: ast.stmt, signatures: str) -> bool:

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from string import Template
 
-from grader.course.layout import PUBLIC_PACKAGE, SETTINGS_FILE, STAFF_PACKAGE, find_course
+from grader.course.finding import find_course
+from grader.course.layout import PUBLIC_PACKAGE, SETTINGS_FILE, STAFF_PACKAGE
 from grader.course.stubs import write_stubs
 from grader.errors import UsageError
 from grader.storage import write_whole

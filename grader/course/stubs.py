@@ -5,6 +5,7 @@ from pathlib import Path
 from grader.course.key.building import Assignment
 from grader.course.layout import Course
 from grader.errors import UsageError
+from grader.model.exercise import definitions
 from grader.storage import write_whole
 
 
@@ -24,7 +25,7 @@ def is_up_to_date(assignment: Assignment) -> bool:
 def write_stubs(course: Course, names: list[str]) -> list[Path]:
     """Returns the files that changed."""
     course.require_staff("stubs")
-    assignments = [Assignment(course, name) for name in names or course.functions]
+    assignments = [Assignment(course, name) for name in names or course.assignments]
     stale = [assignment for assignment in assignments if not is_up_to_date(assignment)]
     for path in map(stub_path, stale):
         if path.is_file() and _holds_work(path.read_bytes()):
@@ -35,4 +36,4 @@ def write_stubs(course: Course, names: list[str]) -> list[Path]:
 
 
 def _holds_work(content: bytes) -> bool:
-    return content.count(b"raise NotImplementedError") < (b"\n" + content).count(b"\ndef ")
+    return content.count(b"raise NotImplementedError") < len(definitions(content, top_level=True))

@@ -2,19 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from grader.course.layout import Course, find_course, installed_course
+from grader.course.finding import find_course, holds_answers, is_course_folder
+from grader.course.key.keys import Keys
+from grader.course.layout import PUBLIC_PACKAGE, Course
 from grader.errors import UsageError
+from grader.grading.grader import Grader
 from grader.intake.candidates import candidates
 from grader.intake.files import read_path
+from grader.intake.programs import Programs
 from grader.model.result import Result
+from grader.model.text import encodable
 from grader.model.work import Work
-from grader.sandbox.host.runner import Runner
-
-if TYPE_CHECKING:
-    from grader.grading.grader import Grader
-    from grader.intake.programs import Programs
 
 
 def locate(path: Path | None, course_folder: Path | None) -> tuple[Course, Path]:
@@ -22,14 +21,8 @@ def locate(path: Path | None, course_folder: Path | None) -> tuple[Course, Path]
     if path is not None:
         return find_course(course_folder, work=path if path.is_dir() else path.parent), path
     here = Path.cwd()
-    course = find_course(course_folder)
-    if course.root != here.resolve():
-        return course, here
-    # A folder with answers at its top is a student's, even if it looks like a course as well.
-    names = {*course.functions, *installed_course().functions}
-    if any(file.stem.lower() in names for file in here.glob("*.*")):
-        return find_course(course_folder, work=here), here
-    return course, course.public
+    is_checkout = is_course_folder(here) and not holds_answers(here)
+    return find_course(course_folder), here / PUBLIC_PACKAGE if is_checkout else here
 
 
 class Checker:
@@ -45,8 +38,7 @@ class Checker:
         self.course, self.path = course, path
         self._assignments = self.course.select(assignments, exercises)
         self._exercises = tuple(exercises)
-        self._runner = Runner(self.course)
-        self._grader: Grader | None = None
+        self.grader = Grader(Keys(course))
 
     def __enter__(self) -> "Checker":
         return self
@@ -55,17 +47,7 @@ class Checker:
         self.close()
 
     def close(self) -> None:
-        self._runner.close()
-
-    @property
-    def grader(self) -> "Grader":
-        if self._grader is None:
-            # Imported late, so that numpy loads here and in the runner at the same time.
-            from grader.course.key.keys import Keys
-            from grader.grading.grader import Grader
-
-            self._grader = Grader(Keys(self.course), self._runner)
-        return self._grader
+        self.grader.close()
 
     @property
     def folder(self) -> Path:
@@ -90,24 +72,21 @@ class Checker:
         names = self._assignments or list(found)
         if not any(name in found for name in names):
             raise UsageError(self._nothing_found(work))
-        self._runner.anticipate({p: work.files[p] for name in names for p in found.get(name, ())})
+        paths = (path for name in names for path in found.get(name, ()))
+        self.grader.planner.anticipate({path: work.files[path] for path in paths})
         return names
 
     def grade_some(
-        self, programs: "Programs", assignments: Sequence[str], exercises: Collection[str]
+        self, programs: Programs, assignments: Sequence[str], exercises: Collection[str]
     ) -> Result:
         for name in exercises:
             if not any(name in self.grader.keys.practice(each) for each in assignments):
                 raise UsageError(f"{name} is a helper of the reference, not an exercise.")
-        return self.grader.grade(_storable(self.folder.name), programs, assignments, exercises)
+        return self.grader.grade(encodable(self.folder.name), programs, assignments, exercises)
 
     def _nothing_found(self, work: Work) -> str:
-        expected = ", ".join(f"{name}.py" for name in self._assignments or self.course.functions)
+        expected = ", ".join(f"{name}.py" for name in self._assignments or self.course.assignments)
         refusals = [note.message for note in work.notes if note.kind == "unreadable"]
         advice = " ".join([*refusals[:1], f"Give the file or folder that holds it ({expected})."])
         subject = " or ".join(self._assignments) or self.course.title
         return f"There is no work on {subject} in {self.path}. {advice}"
-
-
-def _storable(name: str) -> str:
-    return name.encode(errors="replace").decode()

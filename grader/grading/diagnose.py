@@ -1,6 +1,6 @@
 """Naming a mistake by behaviour. A wrong name is worse than none."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, groupby
 
@@ -20,21 +20,17 @@ WRONG_SIGNATURE = Diagnosis(
 OF_FORM = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
 
 SCREENING_CASES = 8
-SURPRISES = 1  # cases in which one mistake wakes the other, or chance hides it
+# A pair is still tried if this many screening cases speak against it. One mistake can change the
+# numbers so that the other starts to matter, and a random run can miss a mistake by luck.
+SURPRISES = 1
 
 Rank = tuple[int, float]  # the failed cases that a mistake leaves unexplained, and its distance
 
 
 def diagnose(
-    exercise: ExerciseKey,
-    verdicts: list[Verdict],
-    on_practice: Callable[[], list[Diagnosis]] | None = None,
+    exercise: ExerciseKey, verdicts: list[Verdict], tries_pairs: bool = False
 ) -> list[Diagnosis]:
-    """Under a secret key, `on_practice` gives the practice key's diagnosis, to settle a tie.
-
-    Only a secret key tries pairs of mistakes: a kit cannot list them, and `check` gives the same
-    feedback with and without one.
-    """
+    """The known mistakes that explain the verdicts. Trying pairs of them takes the reference."""
     found = list(_by_breach(exercise, verdicts))
     aspects: dict[str, list[Verdict]] = {}
     # Small failed cases come first, as they rule most mistakes out at the least cost.
@@ -47,11 +43,7 @@ def diagnose(
     explained = set()
     for group in [group for group in failed if not group[0].case.method.dependent] or failed:
         closest = _closest(exercise.mistakes, group, sound, verdicts)
-        if on_practice and closest and not _shared(closest):
-            # An unlucky seed can make two mistakes alike, which the validated key tells apart.
-            named = on_practice()
-            closest = [mistake for mistake in closest if mistake.diagnoses[0] in named]
-        elif on_practice and not closest and group[0].case.method.exact:
+        if tries_pairs and not closest and group[0].case.method.exact:
             closest = _closest(_pairs(exercise, group), group, sound, verdicts)
         found += _shared(closest)
         if _shared(closest):

@@ -1,145 +1,94 @@
 """An exercise's result. Scores come from the scoring key; all that is shown, from practice."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import Any
 
-from grader.course.key.cases import Case, CheckKey, ExerciseKey
-from grader.grading.judge import SKIPPED, Bench, Verdict
-from grader.methods.compare import NO_RETURN, WRONG_SHAPE
+from grader.course.key.cases import ExerciseKey
+from grader.grading.diagnose import diagnose
+from grader.grading.evidence import Evidence, Run, smallest
+from grader.grading.judge import GRAVITY, Verdict
+from grader.methods.compare import rounded
 from grader.methods.plain import NotPlain, plain
-from grader.model.result import CheckResult, Diagnosis, Example, ExerciseResult, Status
-from grader.sandbox.protocol import Stop, StopKind
+from grader.model.result import CheckResult, Example, ExerciseResult, Note, Status
 
 MAX_SHOWN_ITEMS = 1000
 MAX_SHOWN_CHARACTERS = 3000
+MAX_REMARKS = 5
 
-_STATUS: dict[StopKind, Status] = {
-    "not_started": "not_started",
-    "breach": "failed",
-    "unusable": "failed",
-    "blocked": "blocked",
-    "timeout": "timeout",
-    "skipped": "skipped",
-}
 _ONLY_SECRET = {
     "failed": "gives a wrong answer",
     "error": "raises an exception or crashes",
     "timeout": "runs out of time",
     "blocked": "tries something that answers may not do",
 }
-# An exercise takes the first of these that one of its checks has.
-_GRAVITY: tuple[Status, ...] = ("blocked", "timeout", "error", "failed", "not_started", "skipped")
-
-
-def status_of(stop: Stop) -> Status:
-    return _STATUS.get(stop.kind, "error")
 
 
 def uniform(exercise: ExerciseKey, status: Status, message: str = "") -> ExerciseResult:
     """The result when one thing decides every check."""
-    share = int(status == "passed")
+    result = _scored(exercise, [status] * len(exercise.checks))
+    for check in result.checks:
+        check.message = message
+    return result
+
+
+def result_of(evidence: Evidence, *, tries_pairs: bool, output_limit: int) -> ExerciseResult:
+    key, scored, shown = evidence.key, evidence.scored, evidence.shown
+    assert scored
+    if scored.is_unwritten:
+        # The child's own words may come from a secret case, so these are ours.
+        absent = f"{evidence.program.main} has no function named {key.name}."
+        return uniform(key, "not_started", absent if scored.is_absent else "")
+    result = _scored(key, scored.statuses)
+    if scored.has_passed or shown is None:
+        return result
+    # If the reference cannot get through the driver either, that is no fault of the student's.
+    for verdict in [verdict for verdict in scored.verdicts if verdict.observation.stop][:1]:
+        verdict.case.observation(key.reference)
+    witnesses = shown.witnesses(scored.statuses)
+    example = smallest(witnesses.values())
+    for practice, check in zip(shown.key.checks, result.checks, strict=True):
+        if check.status != "passed":
+            check.message = _message(witnesses.get(practice), check.status, shown)
+        if example and witnesses.get(practice) is example:
+            check.example, example = _example(shown, example, output_limit), None
+    result.diagnosis = diagnose(shown.key, shown.verdicts, tries_pairs)
+    result.behaviour = _behaviour(shown.verdicts)
+    return result
+
+
+def remarks_on(evidence: Evidence) -> list[Note]:
+    """The lines that an exercise has earned points in spite of."""
+    scored, loaded = evidence.scored, evidence.shown and evidence.shown.loaded
+    if not (scored and scored.score and loaded):
+        return []
+    remarks = loaded.remarks[:MAX_REMARKS]
+    if scored.has_passed and loaded.setback and not any(loaded.setback in r for r in remarks):
+        remarks.append(f"{loaded.setback} That was left out for grading.")
+    return [Note("info", remark[:MAX_SHOWN_CHARACTERS]) for remark in remarks]
+
+
+def _scored(exercise: ExerciseKey, statuses: list[Status]) -> ExerciseResult:
     checks = [
         CheckResult(
             title=check.title,
             status=status,
-            score=share * check.points,
+            score=check.points if status == "passed" else 0.0,
             max_score=check.points,
-            message=message,
         )
-        for check in exercise.checks
+        for check, status in zip(exercise.checks, statuses, strict=True)
     ]
-    return _summed(exercise, checks)
-
-
-def explain(
-    scoring: ExerciseKey,
-    verdicts: list[Verdict],
-    practice: ExerciseKey,
-    bench: Bench,
-    diagnosis: list[Diagnosis],
-) -> ExerciseResult:
-    """`bench` is the practice key's: none of its children has seen a secret case."""
-    statuses = _statuses(scoring, verdicts)
-    lost = [c for c, status in zip(practice.checks, statuses, strict=True) if status != "passed"]
-    shown = verdicts
-    if practice is not scoring:
-        cases = [case for check in lost for case in check.cases]
-        shown = bench.alone(practice, cases, hurried="timeout" in statuses)
-    by_case = {verdict.case: verdict for verdict in shown}
-    blocked = (
-        _smallest(v for v in shown if _status(v) == "blocked") if "blocked" in statuses else None
-    )
-
-    checks = []
-    witnesses: list[tuple[Verdict, CheckResult]] = []
-    for check, status in zip(practice.checks, statuses, strict=True):
-        score = check.points if status == "passed" else 0.0
-        result = CheckResult(title=check.title, status=status, score=score, max_score=check.points)
-        checks.append(result)
-        if status == "skipped":
-            result.message = SKIPPED.message
-        elif status != "passed":
-            witness = blocked or _witness(check, status, by_case)
-            result.message = _message(witness, status)
-            witnesses += [(witness, result)] if witness else []
-    if witnesses:
-        witness, result = min(witnesses, key=lambda pair: _size(pair[0]))
-        result.example = _example(practice, witness, bench)
-    summed = _summed(scoring, checks)
-    summed.diagnosis = diagnosis
-    summed.behaviour = _behaviour(shown)
-    return summed
-
-
-def _summed(exercise: ExerciseKey, checks: list[CheckResult]) -> ExerciseResult:
-    statuses = {check.status for check in checks}
     return ExerciseResult(
         name=exercise.name,
-        status=next((status for status in _GRAVITY if status in statuses), checks[0].status),
+        status=next((status for status in GRAVITY if status in statuses), statuses[0]),
         score=sum(check.score for check in checks),
         max_score=exercise.points,
         checks=checks,
     )
 
 
-def _status(verdict: Verdict) -> Status:
-    if stop := verdict.observation.stop:
-        # Where a started exercise says this, it leans on one that is not.
-        return "error" if stop.kind == "not_started" else status_of(stop)
-    return "failed" if verdict.fault else "passed"
-
-
-def _statuses(exercise: ExerciseKey, verdicts: list[Verdict]) -> list[Status]:
-    by_case = {verdict.case: _status(verdict) for verdict in verdicts}
-    if "blocked" in by_case.values():
-        return ["blocked"] * len(exercise.checks)
-    found = ({by_case[case] for case in check.cases} for check in exercise.checks)
-    return [next((status for status in _GRAVITY if status in own), "passed") for own in found]
-
-
-def _witness(check: CheckKey, status: Status, by_case: dict[Case, Verdict]) -> Verdict | None:
-    failed = [
-        by_case[case] for case in check.cases if _status(by_case[case]) not in ("passed", "skipped")
-    ]
-    # A practice run that was stopped early says nothing of the checks that it did not reach.
-    if not failed and any(_status(by_case[case]) == "skipped" for case in check.cases):
-        return next(
-            verdict for verdict in reversed(by_case.values()) if _status(verdict) != "skipped"
-        )
-    return _smallest(v for v in failed if _status(v) == status) or _smallest(failed)
-
-
-def _size(verdict: Verdict) -> tuple[bool, int]:
-    # What stopped the run is shown before any wrong number.
-    return _status(verdict) != "timeout", len(verdict.case.packed)
-
-
-def _smallest(verdicts: Iterable[Verdict]) -> Verdict | None:
-    return min(verdicts, key=_size, default=None)
-
-
-def _message(witness: Verdict | None, status: Status) -> str:
+def _message(witness: Verdict | None, status: Status, shown: Run) -> str:
+    if status == "skipped":
+        return "Not run, since an earlier case had to be stopped."
     if witness is None:
         return (
             f"The code passes the practice cases here, but {_ONLY_SECRET[status]} on the staff's, "
@@ -147,27 +96,19 @@ def _message(witness: Verdict | None, status: Status) -> str:
         )
     cause = witness.observation.stop or witness.fault
     assert cause
-    return f"{cause.message}\n{witness.observation.remark}".strip()[:MAX_SHOWN_CHARACTERS]
+    setback = shown.loaded.setback if shown.loaded else ""
+    lines = [cause.message] if setback in cause.message else [cause.message, setback]
+    return "\n".join(lines).strip()[:MAX_SHOWN_CHARACTERS]
 
 
-def _example(exercise: ExerciseKey, witness: Verdict, bench: Bench) -> Example:
-    where = ""
-    has_numbers = witness.fault and witness.fault.diagnosis not in (NO_RETURN, WRONG_SHAPE)
-    prefixes = witness.case.prefixes if has_numbers else []
-    if len(prefixes) == 1:  # the case itself
-        where = prefixes[0][0]
-    elif prefixes:
-        verdicts = bench.alone(exercise, [case for _, case in prefixes], hurried=True)
-        for (words, _), verdict in zip(prefixes, verdicts, strict=True):
-            if verdict.fault:
-                where, witness = words, verdict
-                break
-    case, observation, fault = witness.case, witness.observation, witness.fault
+def _example(shown: Run, witness: Verdict, output_limit: int) -> Example:
+    where, witness = shown.shortened.get(witness.case, ("", witness))
+    case, stop, fault = witness.case, witness.observation.stop, witness.fault
     example = Example(
-        inputs=case.method.inputs(exercise.parameters, case.arguments),
+        inputs=case.method.inputs(shown.key.parameters, case.arguments),
         where=where,
-        traceback=observation.stop.traceback[:MAX_SHOWN_CHARACTERS] if observation.stop else "",
-        output=observation.output[: bench.output_limit],
+        traceback=stop.traceback[:MAX_SHOWN_CHARACTERS] if stop else "",
+        output=witness.observation.output[:output_limit],
     )
     if fault:
         example.inputs |= fault.inputs
@@ -192,17 +133,6 @@ def _behaviour(verdicts: list[Verdict]) -> str:
         else:
             # Where chance has a say, equal code gives other numbers: only the verdict can agree.
             exact = verdict.fault and not verdict.case.method.aspect
-            seen = _rounded(_showable(verdict.observation.value)) if exact else verdict.failed
+            seen = rounded(_showable(verdict.observation.value)) if exact else verdict.failed
             digest.update(f"{seen};".encode())
     return digest.hexdigest()[:12]
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_rounded(item) for item in value]
-    # The odd offset keeps round numbers, which cases are full of, away from a rounding boundary.
-    return (
-        round(value * 1000 + 0.3183)
-        if isinstance(value, int | float) and abs(value) < 1e12
-        else value
-    )

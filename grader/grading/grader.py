@@ -2,31 +2,44 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from grader.course.importing import blaming_author
 from grader.course.key.cases import ExerciseKey
 from grader.course.key.keys import Keys
 from grader.course.seed import seed_id
-from grader.errors import GraderError, UsageError
-from grader.grading.diagnose import diagnose
-from grader.grading.feedback import explain, status_of, uniform
-from grader.grading.judge import Bench, judge
+from grader.errors import CourseError, GraderError, UsageError
+from grader.grading.evidence import Evidence
+from grader.grading.feedback import remarks_on, result_of, uniform
+from grader.grading.plan import Planner
 from grader.intake.programs import Programs
-from grader.model.result import AssignmentResult, Diagnosis, ExerciseResult, Provenance, Result
+from grader.model.exercise import Exercise
+from grader.model.observation import Stopped
+from grader.model.result import AssignmentResult, ExerciseResult, Note, Provenance, Result
 from grader.model.work import Work, digest
-from grader.sandbox.host.runner import Runner
-from grader.sandbox.protocol import Observation, Program, Stopped
 from grader.version import __version__
+
+Examined = dict[Exercise, Evidence]
 
 
 class Grader:
-    def __init__(self, keys: Keys, runner: Runner) -> None:
+    def __init__(self, keys: Keys, *, confine: bool = True, insist: bool = False) -> None:
+        """With `insist`, nothing is run unless it is confined."""
         self.keys = keys
         self.course = keys.course
-        self.runner = runner
+        self.planner = Planner(keys, confine=confine, insist=insist)
+
+    def __enter__(self) -> "Grader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.planner.runner.close()
 
     def open(self, work: Work) -> Programs:
-        return Programs(self.course, work, self.runner)
+        return Programs(self.course, work, self.planner)
 
     def grade(
         self,
@@ -34,47 +47,60 @@ class Grader:
         programs: Programs,
         assignments: Sequence[str],
         only: Collection[str] = (),
+        *,
+        flags_wrong_files: bool = False,
     ) -> Result:
         """Grade these assignments, handed in or not: all their exercises, or `only` some."""
+        keys = {name: self._selected(name, only) for name in assignments}
+        examined: Examined = {}
         graded = []
         files: dict[str, str] = {}
-        for name in assignments:
-            exercises = [e for e in self.keys.scoring(name).values() if not only or e.name in only]
-            main = None
-            used: dict[str, str] = {}
-            try:
-                # Whatever goes wrong here is one student's fault to report, and the class goes on.
-                with blaming_author(self.course):
-                    if main := programs.chosen(name):
-                        results = self._grade_file(name, programs, main, exercises, used)
-                    else:
-                        results = [uniform(exercise, "not_started") for exercise in exercises]
-            except GraderError as error:
-                results = [self._fault(exercise, error) for exercise in exercises]
-            files |= used
-            graded.append(assemble(name, results, main, used.values()))
+        try:
+            # Whatever goes wrong here is one student's fault to report, and the class goes on.
+            with blaming_author(self.course):
+                examined = self.examine(programs, assignments, only)
+                for name in assignments:
+                    used = {path: digest(programs.work.files[path]) for path in programs.used(name)}
+                    results = [self._result(key, programs, examined) for key in keys[name]]
+                    graded.append(assemble(name, results, programs.chosen(name), used.values()))
+                    files |= used
+        except GraderError as error:
+            faults = {name: [self._fault(key, error) for key in keys[name]] for name in keys}
+            graded = [
+                assemble(n, faults[n], next(iter(programs.candidates.get(n, ())), None))
+                for n in keys
+            ]
         result = self.result(student, graded)
-        result.notes = [*programs.work.notes, *programs.notes]
+        remarks = dict.fromkeys(note for each in examined.values() for note in remarks_on(each))
+        result.notes = [*programs.work.notes, *programs.notes, *remarks]
         result.provenance.files = files
+        if flags_wrong_files:
+            result.notes += _wrong_files(result, programs.work, examined)
         return result
 
-    def _grade_file(
-        self,
-        assignment: str,
-        programs: Programs,
-        main: str,
-        exercises: Sequence[ExerciseKey],
-        used: dict[str, str],
-    ) -> list[ExerciseResult]:
-        """Enters the hash of each file that the answers use in `used`."""
-        files = programs.work.files
-        used[main] = digest(files[main])
+    def examine(
+        self, programs: Programs, assignments: Sequence[str], only: Collection[str] = ()
+    ) -> Examined:
+        """Run the exercises whose files were handed in and can be read."""
+        examined: Examined = {}
+        for name in assignments:
+            with suppress(Stopped):
+                if program := programs.program(name):
+                    keys = self._selected(name, only)
+                    examined |= {key.exercise: Evidence(key, program) for key in keys}
+        self.planner.gather(list(examined.values()))
+        return examined
+
+    def feedback(self, evidence: Evidence) -> ExerciseResult:
+        if evidence.error:
+            return self._fault(evidence.key, evidence.error)
+        limit = self.course.settings.limits.output_characters
         try:
-            program = programs.program(main)
-        except Stopped as error:
-            return [uniform(each, status_of(error.stop), str(error)) for each in exercises]
-        used |= {path: digest(files[path]) for path in program.files if path != main}
-        return self.grade_program(assignment, program, exercises)
+            with blaming_author(self.course):
+                # A kit cannot list pairs of mistakes, and `check` says the same without one.
+                return result_of(evidence, tries_pairs=self.keys.is_secret, output_limit=limit)
+        except CourseError as error:
+            return self._fault(evidence.key, error)
 
     def result(self, student: str, assignments: list[AssignmentResult]) -> Result:
         return Result(
@@ -88,47 +114,27 @@ class Grader:
                 course_version=self.course.version,
                 key="secret" if self.keys.is_secret else "practice",
                 seed_id=seed_id(self.keys.seed),
-                confinement=self.runner.confinement,
+                fingerprints=self.keys.fingerprints([each.name for each in assignments]),
+                confinement=self.planner.runner.confinement,
             ),
         )
 
-    def grade_program(
-        self, assignment: str, program: Program, exercises: Sequence[ExerciseKey]
-    ) -> list[ExerciseResult]:
-        practice = Bench(self.runner, program, detailed=True)
-        scoring = Bench(self.runner, program, detailed=False) if self.keys.is_secret else practice
-        results = []
-        for exercise, observations in scoring.together(exercises):
-            try:
-                with blaming_author(self.course):
-                    result = _settled(exercise, observations, program)
-                    results.append(result or self._examine(assignment, exercise, scoring, practice))
-            except GraderError as error:
-                results.append(self._fault(exercise, error))
-        return results
+    def _selected(self, assignment: str, only: Collection[str]) -> list[ExerciseKey]:
+        return [
+            key for key in self.keys.scoring(assignment).values() if not only or key.name in only
+        ]
 
-    def _examine(
-        self, assignment: str, exercise: ExerciseKey, scoring: Bench, practice: Bench
-    ) -> ExerciseResult:
-        verdicts = scoring.alone(exercise, list(exercise.cases()))
-        if not any(verdict.failed for verdict in verdicts):
-            return uniform(exercise, "passed")
-        # If the reference cannot get through the driver either, that is no fault of the student's.
-        for verdict in [verdict for verdict in verdicts if verdict.observation.stop][:1]:
-            verdict.case.observation(exercise.reference)
-        shown = self.keys.practice(assignment)[exercise.name]
-
-        def on_practice() -> list[Diagnosis]:
-            return diagnose(shown, practice.alone(shown, list(shown.cases())))
-
-        diagnosis = diagnose(exercise, verdicts, on_practice if self.keys.is_secret else None)
-        return explain(exercise, verdicts, shown, practice, diagnosis)
+    def _result(self, key: ExerciseKey, programs: Programs, examined: Examined) -> ExerciseResult:
+        try:
+            handed_in = programs.program(key.exercise.assignment)
+        except Stopped as unreadable:
+            return uniform(key, "error", unreadable.stop.message)
+        return self.feedback(examined[key.exercise]) if handed_in else uniform(key, "not_started")
 
     def _fault(self, exercise: ExerciseKey, error: GraderError) -> ExerciseResult:
         if isinstance(error, UsageError):
             raise error
-        # An exception's text may quote a secret case.
-        cause = str(error).partition(": ")[0] if self.keys.is_secret else str(error)
+        cause = error.without_data if self.keys.is_secret else str(error)
         message = f"The grader failed here. This is not your doing, and no grade. ({cause})"
         return uniform(exercise, "grader_fault", message)
 
@@ -146,19 +152,12 @@ def assemble(
     )
 
 
-def _settled(
-    exercise: ExerciseKey, observations: list[Observation] | None, program: Program
-) -> ExerciseResult | None:
-    """The result, if the shared run leaves no doubt."""
-    if observations is None:
-        return None
-    if all(
-        observation.stop and observation.stop.kind == "not_started" for observation in observations
-    ):
-        # The child's own words may come from a secret case, so these are ours.
-        missing = observations[0].stop and observations[0].stop.message
-        message = f"{program.main} has no function named {exercise.name}." if missing else ""
-        return uniform(exercise, "not_started", message)
-    if any(verdict.failed for verdict in judge(exercise, list(exercise.cases()), observations)):
-        return None
-    return uniform(exercise, "passed")
+def _wrong_files(result: Result, work: Work, examined: Examined) -> list[Note]:
+    """A 0 for a PDF, or for the wrong file, needs a person's look."""
+    is_flagged = result.has_fault or any(note.kind != "info" for note in result.notes)
+    is_absent = all(each.scored and each.scored.is_absent for each in examined.values())
+    if is_flagged or not is_absent or not (work.files or work.notes):
+        return []
+    names = " or ".join(assignment.name for assignment in result.assignments)
+    message = f"Files were handed in, but no .py or .ipynb file among them holds {names}."
+    return [Note("unassigned", message)]

@@ -12,16 +12,16 @@ from grader.course.key.keys import Keys, UncaughtMistakes
 from grader.course.layout import Course
 from grader.course.solution import Solution
 from grader.course.stubs import is_up_to_date, stub_path, stub_text
+from grader.errors import CourseError
 from grader.grading.diagnose import OF_FORM, diagnose
 from grader.grading.grader import Grader
 from grader.grading.judge import Verdict, judge
 from grader.intake.files import read_path
 from grader.methods.compare import close
+from grader.model.observation import Observation
 from grader.model.result import Diagnosis, ExerciseResult
 from grader.model.work import Work
 from grader.pool import process_pool
-from grader.sandbox.host.runner import Runner
-from grader.sandbox.protocol import Observation
 
 MAX_FIXED_SHARE = 0.2
 _UNNAMED = "is not named: it may never end, or raise an exception on every case"
@@ -41,7 +41,7 @@ def validate(
 ) -> Iterator[tuple[str, Findings]]:
     """Each assignment's findings, under the practice key and `seeds` secret-like ones."""
     course.require_staff("validate")
-    names = course.select(assignments, exercises) or list(course.functions)
+    names = course.select(assignments, exercises) or list(course.assignments)
     all_seeds = [PRACTICE_SEED, *(f"validation {number}" for number in range(1, seeds + 1))]
     with process_pool() as pool:
         runs = {
@@ -58,7 +58,7 @@ def validate(
                     seen_under[problem].append(seed)
             findings.problems = [
                 problem
-                if under == all_seeds
+                if under in (all_seeds, [PRACTICE_SEED])
                 else f"{problem} (keys: {', '.join(under[:3])}{', ...' * (len(under) > 3)})"
                 for problem, under in seen_under.items()
             ]
@@ -66,8 +66,26 @@ def validate(
 
 
 def _validate(course: Course, name: str, only: tuple[str, ...], seed: str) -> Findings:
-    with Runner(course) as runner:
-        return _Validation(Grader(Keys(course, seed), runner), name, only).run()
+    with Grader(Keys(course, seed)) as grader:
+        return _Validation(grader, name, only).run()
+
+
+def insist_on_a_right_reference(keys: Keys, assignments: Sequence[str]) -> None:
+    """Checks that the reference itself fails must not reach students."""
+    with Grader(keys) as grader:
+        graded = grader.grade("", grader.open(_reference_work(keys.course)), assignments)
+    for result in graded.exercises():
+        if result.status != "passed":
+            raise CourseError(
+                f"The reference, handed in as a student's work, loses points in {result.name}: "
+                f"{_why(result)} Run `grader validate`, and mend what it finds."
+            )
+
+
+def _reference_work(course: Course) -> Work:
+    """The solutions, and the files whose names start with _, which they may share."""
+    paths = (path for path in course.staff.glob("[!.]*.py") if path.stem != "__init__")
+    return Work({path.name: Solution(path).as_submission({}).encode() for path in sorted(paths)})
 
 
 class _Validation:
@@ -78,10 +96,8 @@ class _Validation:
         self._name = name
         self._only = only
         self._found = Findings()
-        self._reference = {
-            f"{other}.py": Solution(grader.course.staff / f"{other}.py").as_submission({}).encode()
-            for other in grader.course.functions
-        }
+        self._handed_in: set[tuple[Diagnosis, ...]] = set()
+        self._reference = _reference_work(grader.course)
 
     def run(self) -> Findings:
         try:
@@ -92,7 +108,7 @@ class _Validation:
         self._found.exercises = len(exercises)
         self._found.remarks += (
             f"{name} has no checks, so it is no exercise: add some, or name it _{name}"
-            for name in self._course.functions[self._name]
+            for _, name in self._course.assignments[self._name]
             if name not in key
         )
         for exercise in exercises:
@@ -101,18 +117,13 @@ class _Validation:
                     for case in check.cases:
                         case.observation(exercise.reference)
         self._try_right_solutions()
-        self._try_stub()
-        self._compare_hints(exercises)
         self._draw_again(exercises)
-        handed_in: set[tuple[Diagnosis, ...]] = set()
-        for exercise in exercises:
-            for mistake in exercise.mistakes:
-                self._try_mistake(exercise, mistake)
-            if not self._grader.keys.is_secret:
-                for mistake in exercise.mistakes:
-                    if mistake.diagnoses not in handed_in or mistake is exercise.mistakes[0]:
-                        handed_in.add(mistake.diagnoses)
-                        self._hand_in_mistake(exercise, mistake)
+        # A secret key exists only once it catches every mistake, and hints come from practice.
+        if not self._grader.keys.is_secret:
+            self._try_stub()
+            self._compare_hints(exercises)
+            for exercise in exercises:
+                self._try_mistakes(exercise)
                 with blaming_author(self._course):
                     self._found.remarks += self._weaknesses(exercise)
         return self._found
@@ -122,10 +133,10 @@ class _Validation:
 
     def _with_file(self, text: str) -> Work:
         file = f"{self._name}.py"
-        return Work(self._reference | {file: text.encode()}, chosen=file)
+        return Work(self._reference.files | {file: text.encode()}, chosen=file)
 
     def _try_right_solutions(self) -> None:
-        works = {"the reference": Work(self._reference)}
+        works = {"the reference": self._reference}
         for folder in sorted((self._course.staff / "solutions").glob("*/")):
             if (folder / f"{self._name}.py").is_file():
                 works[f"the solution {folder.name}"] = read_path(
@@ -169,20 +180,17 @@ class _Validation:
                     f"{mistake} has another hint than that id has elsewhere"
                 )
 
-    def _try_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
-        """Judge and diagnose what the key already observed of it, which needs no process."""
-        self._found.mistakes += 1
-        keys = self._grader.keys
-
-        def on_practice() -> list[Diagnosis]:
-            practice = keys.practice(self._name)[exercise.name]
-            twin = practice.mistakes[exercise.mistakes.index(mistake)]
-            return diagnose(practice, _verdicts(practice, twin))
-
-        with blaming_author(self._course):
-            verdicts = _verdicts(exercise, mistake)
-            diagnosis = diagnose(exercise, verdicts, on_practice if keys.is_secret else None)
-        self._assess(exercise, mistake, not any(v.failed for v in verdicts), diagnosis)
+    def _try_mistakes(self, exercise: ExerciseKey) -> None:
+        """Judge and diagnose every form from what the key observes of it, which needs no child."""
+        self._found.mistakes += len(exercise.mistakes)
+        for mistake in exercise.mistakes:
+            with blaming_author(self._course):
+                verdicts = _verdicts(exercise, mistake)
+                diagnosis = diagnose(exercise, verdicts)
+            self._assess(exercise, mistake, not any(v.failed for v in verdicts), diagnosis)
+            if mistake.diagnoses not in self._handed_in or mistake is exercise.mistakes[0]:
+                self._handed_in.add(mistake.diagnoses)
+                self._hand_in_mistake(exercise, mistake)
 
     def _hand_in_mistake(self, exercise: ExerciseKey, mistake: Variant) -> None:
         assert mistake.recipe

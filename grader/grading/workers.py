@@ -2,23 +2,20 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING
 
+from grader.course.key.keys import Keys
 from grader.course.layout import PUBLIC_PACKAGE, Course
-from grader.errors import GraderError
+from grader.errors import GraderError, UsageError
+from grader.grading.grader import Grader
 from grader.model.limits import MB
 from grader.model.result import Result
 from grader.model.work import Submission, Work
-from grader.sandbox.host.runner import Runner
-
-if TYPE_CHECKING:
-    from grader.course.key.keys import Keys
 
 JOBS_PER_WORKER = 4
 MAX_BYTES_IN_FLIGHT = 64 * MB
@@ -33,6 +30,7 @@ class Order:
     assignments: tuple[str, ...]
     seed: str
     sandbox: bool
+    fingerprints: tuple[str, ...]  # of each assignment's cases
 
     def __repr__(self) -> str:
         return f"Order({self.course.settings.name})"  # keeps the seed out of logs
@@ -45,10 +43,22 @@ class Graded:
 
 
 @lru_cache(maxsize=1)
-def keys_for(order: Order) -> "Keys":
-    from grader.course.key.keys import Keys
+def _keys(course: Course, version: str, seed: str) -> Keys:
+    return Keys(course, seed)
 
-    keys = Keys(order.course, order.seed)
+
+def place_order(course: Course, assignments: Sequence[str], seed: str, sandbox: bool) -> Order:
+    fingerprints = _keys(course, course.version, seed).fingerprints(assignments)
+    return Order(course, tuple(assignments), seed, sandbox, tuple(fingerprints.values()))
+
+
+def keys_for(order: Order) -> Keys:
+    keys = _keys(order.course, order.course.version, order.seed)
+    if tuple(keys.fingerprints(order.assignments).values()) != order.fingerprints:
+        raise UsageError(
+            "A worker draws other cases from the seed than this machine does. Give it the same "
+            "versions of numpy and Python, and any data that the checks read."
+        )
     for name in order.assignments:
         keys.scoring(name)
     return keys
@@ -58,20 +68,18 @@ _thread = threading.local()
 
 
 def grade_student(order: Order, student: str, work: Work) -> Graded:
-    from grader.grading.grader import Grader
-
     if getattr(_thread, "order", None) != order:
-        if hasattr(_thread, "runner"):
-            _thread.runner.close()
-        _thread.runner = Runner(order.course, confine=order.sandbox, insist=order.sandbox)
-        keys_for(order)
+        if hasattr(_thread, "grader"):
+            _thread.grader.close()
+        _thread.grader = Grader(keys_for(order), confine=order.sandbox, insist=order.sandbox)
         # The keys have imported what their cases need. The rest loads in the child that wants it.
         needed = (name for name in sys.modules if name.startswith(f"{PUBLIC_PACKAGE}."))
-        _thread.runner.prepare_for_a_class(list(needed))
+        _thread.grader.planner.runner.prepare_for_a_class(list(needed))
         _thread.order = order
-    grader = Grader(keys_for(order), _thread.runner)
+    grader: Grader = _thread.grader
     programs = grader.open(work)
-    return Graded(grader.grade(student, programs, order.assignments), programs.listing())
+    result = grader.grade(student, programs, order.assignments, flags_wrong_files=True)
+    return Graded(result, programs.listing())
 
 
 @dataclass(eq=False)

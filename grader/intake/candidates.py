@@ -4,13 +4,14 @@ This runs in the grader's own process, so each file is searched once, in linear 
 """
 
 import re
+from collections import Counter
 from functools import cache
 from pathlib import PurePosixPath
 
 from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course
+from grader.model.exercise import Exercise
 from grader.model.work import Work
 
-_DEFINITION = re.compile(rb"def[ \t]+(\w{1,200})")
 _IMPORT = re.compile(rb"(?:from|import) ([\w.]{1,200})")
 # The folders of a course's checkout that hold no student's work.
 _COURSE_FOLDERS = (STAFF_PACKAGE, "grader", "tests", "examples", "benchmarks", "student_template")
@@ -45,7 +46,7 @@ def own_files(work: Work) -> list[str]:
 def candidates(course: Course, work: Work) -> dict[str, list[str]]:
     """Each assignment that was handed in, in teaching order, with the files that may hold it."""
     paths = [path for path in own_files(work) if work.chosen in (None, path)]
-    found: dict[str, list[str]] = {name: [] for name in course.functions}
+    found: dict[str, list[str]] = {name: [] for name in course.assignments}
     helpers = cache(lambda: _imported(work, paths))
     for path in paths:
         sure, likely = _assignments_in(course, path, work.files[path])
@@ -57,21 +58,24 @@ def candidates(course: Course, work: Work) -> dict[str, list[str]]:
 def _assignments_in(course: Course, path: str, content: bytes) -> tuple[list[str], list[str]]:
     """Those that the file holds, and those that it holds unless it is another file's helper."""
     content = content.replace(b"\0", b"")  # enough for a glance at UTF-16
-    exercises = {name.encode() for own in course.functions.values() for name in own}
-    defined = {m[1].decode() for m in _DEFINITION.finditer(content) if m[1] in exercises}
-    counts = {name: len(defined.intersection(own)) for name, own in course.functions.items()}
+    defined = Counter(exercise.assignment for exercise in course.defined_in(content))
+    counts = {name: defined[name] for name in course.assignments}
     named = [
         name
-        for name, own in course.functions.items()
+        for name, own in course.assignments.items()
         if is_exactly_named(path, name)
-        or (is_named(path, name) and (is_notebook(path) or any(e.encode() in content for e in own)))
+        or (is_named(path, name) and (is_notebook(path) or _mentions(content, own)))
     ]
     # A function or two copied from another assignment, as a helper, does not hand that one in.
-    mostly = [name for name, count in counts.items() if 2 * count > len(course.functions[name])]
+    mostly = [name for name, count in counts.items() if 2 * count > len(course.assignments[name])]
     sure = list(dict.fromkeys(named + mostly))
     enough = min(2, max(counts.values())) or 1
     likely = [name for name, count in counts.items() if count >= enough and name not in sure]
     return sure, [] if named else likely
+
+
+def _mentions(content: bytes, exercises: list[Exercise]) -> bool:
+    return any(exercise.name.encode() in content for exercise in exercises)
 
 
 def _imported(work: Work, paths: list[str]) -> set[str]:

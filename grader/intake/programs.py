@@ -1,10 +1,14 @@
 """Choosing the file that holds an assignment, and gathering the files that it imports."""
 
+import io
 import json
 import re
+import tokenize
 from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import Protocol
 
 import msgspec
 
@@ -18,10 +22,10 @@ from grader.intake.candidates import (
     stem,
 )
 from grader.model.limits import MB
+from grader.model.observation import Observation, Stop, Stopped
+from grader.model.program import Cell, Program, Rules
 from grader.model.result import Note
 from grader.model.work import Work
-from grader.sandbox.host.runner import NOTEBOOK_READER, Lessons, Runner
-from grader.sandbox.protocol import Cell, Program, ReadNotebook, Stop, Stopped, Survey
 
 MAX_COMPARED = 20  # files that may hold one assignment; each costs a child
 MAX_NAMESAKES = 3  # files of one name, in different folders, that one import brings
@@ -36,17 +40,28 @@ _WRITTEN_FILE = re.compile(r"%%(?:write)?file (?:-a )?(\w{1,80})\.py")
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"')
 
 
+class Parser(Protocol):
+    """Parses in a confined child. None means that the file was too much for it."""
+
+    rules: Rules
+
+    def read_notebook(self, content: bytes) -> Observation | None: ...
+
+    def survey(self, file: str, cells: list[Cell]) -> Observation | None: ...
+
+
 class Programs:
     """One submission's files. Whatever has to be parsed is parsed in a confined child."""
 
-    def __init__(self, course: Course, work: Work, runner: Runner) -> None:
+    def __init__(self, course: Course, work: Work, parser: Parser) -> None:
         self.candidates = candidates(course, work)
         self.notes: list[Note] = []
         self._course = course
         self.work = work
-        self._runner = runner
+        self._parser = parser
         self._cells: dict[str, list[Cell] | Stop] = {}
         self._chosen: dict[str, str] = {}
+        self._programs: dict[str, Program] = {}
         self._surveys: dict[str, set[str]] = {}
         self._import_words: dict[str, set[str]] = {}
         self._by_module: dict[str, list[str]] = defaultdict(list)
@@ -61,8 +76,21 @@ class Programs:
             )
         return self._chosen.get(assignment)
 
-    def program(self, main: str) -> Program:
-        """Raises Stopped if the file cannot be read."""
+    def program(self, assignment: str) -> Program | None:
+        """None if it was not handed in. Raises Stopped if its file cannot be read."""
+        main = self.chosen(assignment)
+        if main and main not in self._programs:
+            self._programs[main] = self._gather(main)
+        return self._programs[main] if main else None
+
+    def used(self, assignment: str) -> list[str]:
+        """The files that the assignment's answers can depend on."""
+        main = self.chosen(assignment)
+        return (
+            list(self._programs[main].files) if main in self._programs else [main] if main else []
+        )
+
+    def _gather(self, main: str) -> Program:
         cells = self._read(main)
         if isinstance(cells, Stop):
             raise Stopped(cells)
@@ -75,7 +103,7 @@ class Programs:
                 (name, path) for path in self._imported_by(importer) for name in _names(path)
             ]
             for name, path in renamed + imported:
-                if self._runner.rules.allows(name) or isinstance(read := self._read(path), Stop):
+                if self._parser.rules.allows(name) or isinstance(read := self._read(path), Stop):
                     continue
                 program.modules.setdefault(name, path)
                 if path not in program.files:
@@ -84,6 +112,9 @@ class Programs:
         # A `%%writefile` cell is loaded as part of its notebook.
         for written in (name for cell in cells for name in _WRITTEN_FILE.findall(cell.text)):
             program.modules.setdefault(written, main)
+        for name in _names(main):  # a file may import itself
+            if not self._parser.rules.allows(name):
+                program.modules.setdefault(name, main)
         for name in list(program.modules):
             while name := name.rpartition(".")[0]:
                 program.modules.setdefault(name, "")
@@ -110,7 +141,7 @@ class Programs:
                 path,
             ),
         )[:MAX_COMPARED]
-        exercises = set(self._course.functions[assignment])
+        exercises = {exercise.name for exercise in self._course.assignments[assignment]}
         own = {path: self._started(path) & exercises for path in paths}
         borrowed = {path: own.keys() & self._imported_by(path) for path in paths}
         started = {p: len(own[p].union(*(own[other] for other in borrowed[p]))) for p in paths}
@@ -139,10 +170,9 @@ class Programs:
 
     def _started(self, path: str) -> set[str]:
         if path not in self._surveys:
-            self._surveys[path] = set()
-            if not isinstance(cells := self._read(path), Stop):
-                for observation in self._runner.ask(Survey(path, cells), Lessons())[0]:
-                    self._surveys[path].update(observation.value)
+            cells = self._read(path)
+            reply = None if isinstance(cells, Stop) else self._parser.survey(path, cells)
+            self._surveys[path] = set(reply.value if reply else ())
         return self._surveys[path]
 
     def _read(self, path: str) -> list[Cell] | Stop:
@@ -159,18 +189,17 @@ class Programs:
         return self._cells[path]
 
     def _script(self, content: bytes) -> list[Cell] | str:
-        text = content.decode(json.detect_encoding(content), errors="replace")
+        text = content.decode(_encoding(content), errors="replace")
         if _NOTEBOOK_START.match(text):  # renamed, in the belief that this converts it
             return self._notebook(content)
         return [Cell.of(0, text.encode())]
 
     def _notebook(self, content: bytes) -> list[Cell] | str:
         """The cells, or what is wrong with the file."""
-        self._runner.warm([NOTEBOOK_READER])
-        observations, _ = self._runner.ask(ReadNotebook(content), Lessons())
-        if observations and observations[0].stop:
-            return observations[0].stop.message
-        cells = msgspec.convert(observations[0].value, list[Cell]) if observations else None
+        reply = self._parser.read_notebook(content)
+        if reply and reply.stop:
+            return reply.stop.message
+        cells = msgspec.convert(reply.value, list[Cell]) if reply else None
         limit = self._course.settings.limits.source_mb
         if cells is None or sum(len(cell.text) for cell in cells) > limit * MB:
             return f"is too large to read (the limit is {limit:g} MB of code)"
@@ -182,7 +211,7 @@ class Programs:
             cells = self._read(path)
             cells = [] if isinstance(cells, Stop) or len(self.work.files) == 1 else cells
             lines = " ".join(line for cell in cells for line in _IMPORTING.findall(cell.text))
-            given = rf"{PUBLIC_PACKAGE}\.(?:{'|'.join(self._runner.rules.public_modules)})\b"
+            given = rf"{PUBLIC_PACKAGE}\.(?:{'|'.join(self._parser.rules.public_modules)})\b"
             words = set(re.findall(r"\w+", re.sub(given, "", lines)))
             self._import_words[path] = words & {*self._by_module, *self.candidates}
         return self._import_words[path]
@@ -203,6 +232,16 @@ class Programs:
         names = sorted(self._words_in_imports(importer) & self.candidates.keys())
         chosen = ((name, self.chosen(name)) for name in names if main not in self.candidates[name])
         return [(name, path) for name, path in chosen if path]
+
+
+def _encoding(content: bytes) -> str:
+    """The one that a `# coding:` line declares, as in Python; otherwise UTF-8 or UTF-16."""
+    with suppress(SyntaxError, ValueError, LookupError):
+        declared = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
+        # Some codecs, such as punycode, are no encodings of files and can take quadratic time.
+        if not declared.startswith("utf-8") and b"\\n+a-b".decode(declared, "replace") == "\\n+a-b":
+            return declared
+    return json.detect_encoding(content)
 
 
 def _module_path(path: str) -> PurePosixPath:

@@ -15,10 +15,12 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-from grader.course.layout import Course, find_course
+from grader.course.finding import nearest_course
+from grader.course.key.keys import Keys
+from grader.course.layout import Course
 from grader.errors import GraderError, UsageError
+from grader.grading.grader import Grader
 from grader.grading.workers import Order, StartWorkers, Workers
-from grader.sandbox.host.runner import Runner
 from grader.version import __version__
 
 WATCH_SECONDS = 1
@@ -289,7 +291,7 @@ def _own_course(terms: _Terms) -> Course:
     if terms.grader_version != __version__:
         raise _Unfit(f"has grader {__version__}, not {terms.grader_version}. {_SAME_SOFTWARE}")
     try:
-        course = find_course()
+        course = nearest_course()
         course.require_staff("batch")
     except GraderError as error:
         raise _Unfit(f"has no course with its reference. {_SAME_SOFTWARE}") from error
@@ -301,8 +303,8 @@ def _own_course(terms: _Terms) -> Course:
     if _accepted and _accepted != [course.version]:
         raise _Unfit("still has an earlier version of the course in memory. Start it again.")
     if terms.sandbox:
-        with Runner(course) as runner:
-            if runner.confinement == "none":
+        with Grader(Keys(course)) as grader:
+            if grader.planner.runner.confinement == "none":
                 raise _Unfit(
                     "cannot confine students' code. That takes Linux with libseccomp "
                     "(`apt install libseccomp2`). Put that right, or stop that worker."

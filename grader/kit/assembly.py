@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import jinja2
 
 from grader.course.key.storing import StoredExercise, kit_files, modules_named
-from grader.course.layout import PUBLIC_PACKAGE, Course
+from grader.course.layout import HANDOUTS, PUBLIC_PACKAGE, Course
 from grader.errors import UsageError
 from grader.kit import contents
 from grader.kit.folder import REQUIREMENTS, WHEELS, Form
@@ -92,7 +92,7 @@ def _work_file(part: Part, handouts: Files) -> bytes:
         return part.stub.encode()
     from grader.kit.notebooks import notebook
 
-    path = f"{contents.HANDOUTS}/{part.name}.md"
+    path = f"{HANDOUTS}/{part.name}.md"
     try:
         handout = handouts.get(path, f"# {part.name}".encode()).decode("utf-8-sig")
     except UnicodeError as error:

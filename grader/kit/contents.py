@@ -4,15 +4,19 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 
-from grader.course.layout import KEYS_FOLDER, PUBLIC_PACKAGE, SETTINGS_FILE, STAFF_PACKAGE, Course
+from grader.course.layout import (
+    HANDOUTS,
+    KEYS_FOLDER,
+    PUBLIC_PACKAGE,
+    SETTINGS_FILE,
+    STAFF_PACKAGE,
+    Course,
+)
 from grader.errors import CourseError
 from grader.kit.imports import imported_by, reachable
-from grader.kit.wheels import Files, files_in
+from grader.storage import Files, files_in
 
-HANDOUTS = "handouts"
 FIGURES = "figures"
-
-_DEFINITION = re.compile(rb'(?:^|")def +(\w+)', re.M)  # in a script, or in a notebook's JSON
 
 
 def public_package(course: Course, used: Iterable[str]) -> tuple[Files, list[str]]:
@@ -25,14 +29,13 @@ def public_package(course: Course, used: Iterable[str]) -> tuple[Files, list[str
         f"{PUBLIC_PACKAGE}/{path}": content
         for path, content in files_in(course.public).items()
         if not path.startswith((f"{HANDOUTS}/", f"{KEYS_FOLDER}/"))
-        and re.sub(r"\.(py|ipynb)$", "", path) not in course.functions
+        and re.sub(r"\.(py|ipynb)$", "", path) not in course.assignments
     }
     needed = reachable([*used, f"{PUBLIC_PACKAGE}.{FIGURES}"], files)
-    exercises = {name.encode() for names in course.functions.values() for name in names}
     strays = [
         path
         for path, content in files.items()
-        if path not in needed and exercises.intersection(_DEFINITION.findall(content))
+        if path not in needed and course.defined_in(content, top_level=True)
     ]
     files = {path: content for path, content in files.items() if path not in strays}
     for path, content in files.items():
@@ -64,10 +67,10 @@ def handouts(course: Course, released: Collection[str]) -> Files:
     files = files_in(folder) if folder.is_dir() else {}
 
     def is_due(path: str) -> bool:
-        if named := [name for name in course.functions if name.lower() in path.lower()]:
+        if named := [name for name in course.assignments if name.lower() in path.lower()]:
             return max(named, key=len) in released
         file = PurePosixPath(path).name.encode()
-        users = {name for name in course.functions if file in files.get(f"{name}.md", b"")}
+        users = {name for name in course.assignments if file in files.get(f"{name}.md", b"")}
         return not users or not users.isdisjoint(released)
 
     return {f"{HANDOUTS}/{path}": content for path, content in files.items() if is_due(path)}

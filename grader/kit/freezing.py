@@ -8,14 +8,14 @@ from tqdm import tqdm
 from grader.course.importing import blaming_author
 from grader.course.key.building import PRACTICE_SEED, Assignment
 from grader.course.key.storing import StoredExercise, freeze
-from grader.course.layout import Course
+from grader.steady import steadily
 
 
 def frozen_keys(
     assignments: Sequence[Assignment], pool: Executor
 ) -> dict[str, list[StoredExercise]]:
     jobs = [
-        (assignment.name, pool.submit(_frozen, assignment.course, assignment.name, exercise))
+        (assignment.name, pool.submit(steadily, _frozen, assignment, exercise))
         for assignment in assignments
         for exercise in assignment.checks
     ]
@@ -26,7 +26,7 @@ def frozen_keys(
     return keys
 
 
-def _frozen(course: Course, assignment: str, exercise: str) -> StoredExercise:
-    key = Assignment(course, assignment).key(PRACTICE_SEED)
-    with blaming_author(course):
+def _frozen(assignment: Assignment, exercise: str) -> StoredExercise:
+    key = assignment.key(PRACTICE_SEED)
+    with blaming_author(assignment.course):
         return freeze(key[exercise])

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.finding import find_course
 from grader.course.key.building import Assignment
-from grader.course.layout import find_course
+from grader.course.key.keys import Keys
 from grader.course.stubs import stub_text
 from grader.errors import UsageError
+from grader.grading.validation import insist_on_a_right_reference
 from grader.kit.assembly import Part, assemble
 from grader.kit.folder import Form, KitFolder
 from grader.kit.freezing import frozen_keys
@@ -38,15 +40,16 @@ def write_kit(
     course: Path | None = None,
 ) -> Release:
     """Write the kit of these assignments, by default all, and of those already in the folder."""
-    found = find_course(course)
+    found = find_course(course, authoring=True)
     found.require_staff("release")
-    names = found.select(assignments) or list(found.functions)
+    names = found.select(assignments) or list(found.assignments)
     _check_options(notebooks, kit_url, zip_file)
     kit = KitFolder(folder, found)
     # Earlier keys are made anew, so that they all fit the one grader that the kit installs.
     wanted = kit.record.assignments | dict.fromkeys(names, Form(notebooks, kit_url or ""))
-    forms = {name: wanted[name] for name in found.functions if name in wanted}
+    forms = {name: wanted[name] for name in found.assignments if name in wanted}
     sources = [Assignment(found, name) for name in forms]
+    insist_on_a_right_reference(Keys(found), list(forms))
     with process_pool() as pool:
         keys = frozen_keys(sources, pool)
     parts = [

@@ -1,5 +1,7 @@
-"""Stand-ins for plotting, progress bars and notebook services: every call does nothing."""
+"""Stand-ins for plotting, progress bars, debuggers and notebook services, which do nothing."""
 
+import builtins
+import importlib
 import itertools
 import opcode
 import sys
@@ -9,7 +11,7 @@ from typing import Any
 
 INERT_PACKAGES = frozenset(
     {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "tqdm"}
-    | {"IPython", "ipywidgets", "google", "grader"}
+    | {"IPython", "ipywidgets", "ipdb", "google", "grader"}
 )
 # What `import *` brings. None of these is a name of numpy's or a builtin.
 _STARRED = """
@@ -123,4 +125,16 @@ _WORKING: dict[str, Any] = {
 def inert_module(name: str) -> ModuleType:
     module = ModuleType(name)
     vars(module).update(__getattr__=INERT.__getattr__, __all__=_STARRED.split())
+    if name == "pylab":
+        numbers = _pylab_numbers()
+        vars(module).update(numbers, __all__=[*module.__all__, *numbers, "plt"])
     return module
+
+
+def _pylab_numbers() -> dict[str, Any]:
+    """Besides plotting, pylab passes on numpy's names, but for some that hide a builtin."""
+    names: dict[str, Any] = {"np": importlib.import_module("numpy")}
+    for source in ("numpy", "numpy.fft", "numpy.random", "numpy.linalg"):
+        exec(f"from {source} import *", {}, names)
+    kept = ("abs", "bool", "bytes", "max", "min", "pow", "round")
+    return names | {name: vars(builtins)[name] for name in kept}

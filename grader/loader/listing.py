@@ -1,11 +1,12 @@
-"""The student's source by line, and failures told in terms of those lines alone."""
+"""The student's source by line, and errors told in terms of those lines alone."""
 
 import traceback
 from collections.abc import Iterable
 from itertools import groupby
 from types import FrameType
 
-from grader.sandbox.protocol import Cell, Stop, Stopped
+from grader.model.observation import Stop, Stopped
+from grader.model.program import Cell
 
 MAX_FRAMES = 6
 MAX_TEXT = 400

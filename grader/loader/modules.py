@@ -1,21 +1,25 @@
-"""Turning a student's files into functions, running only the top-level code that those need."""
+"""Loading a student's files for one exercise, and deciding what their imports find."""
 
 import builtins
 import functools
 import importlib
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from importlib.machinery import ModuleSpec
 from pathlib import PurePosixPath
 from types import ModuleType
 from typing import Any, Protocol
 
-from grader.loader.inert import INERT, INERT_BUILTINS, INERT_PACKAGES, inert_module
-from grader.loader.lazy_file import LazyFile
+from grader.loader.inert import INERT_BUILTINS, INERT_PACKAGES, inert_module
 from grader.loader.listing import Listing, Unlisted
-from grader.loader.statements import STAR, Script
-from grader.sandbox.protocol import Program, Rules, Stop, Stopped
+from grader.loader.patience import Patience
+from grader.loader.reading import File
+from grader.loader.script import Script
+from grader.loader.statements import IMPORTS, STAR, Statement
+from grader.model.exercise import Exercise
+from grader.model.observation import Stop, Stopped
+from grader.model.program import Program, Reading, Rules
 
 
 class Host(Protocol):
@@ -23,6 +27,7 @@ class Host(Protocol):
 
     rules: Rules
     listing: Listing
+    scripts: dict[str, Script]  # parsed once, however often they are loaded
 
     def step(self, name: str) -> AbstractContextManager[None]:
         """Marks a stretch that may end the process. Raises Stopped if that has happened before."""
@@ -34,107 +39,148 @@ class Host(Protocol):
 class Loader:
     """Also the finder, on `sys.meta_path`, of the student's own modules and the inert ones."""
 
-    def __init__(self, program: Program, host: Host) -> None:
-        self.program = program
-        self.host = host
+    def __init__(self, program: Program, exercise: Exercise, reading: Reading, host: Host) -> None:
+        self.exercise, self.reading, self.host = exercise, reading, host
         self.builtins = vars(builtins) | INERT_BUILTINS | {"__import__": self._import}
-        self.scripts: dict[str, Script] = {}  # parsed once, however often they are loaded
-        self._imported: list[str] = []
-        self.answers: set[str] = set()
-        self.files: dict[str, LazyFile] = {}
+        self.patience = Patience(host.rules.limits)
+        self.wanted = {exercise.name}  # what a file is asked for by those that import it
+        self.running: list[Statement] = []
         self.stubs: list[object] = []  # the functions whose body is still to be written
+        self._program = program
+        self._files: dict[str, File] = {}
+        self._started: set[File] = set()
+        self._modules: dict[str, ModuleType] = {}  # those that this loader put in `sys.modules`
+        self._starred: list[tuple[dict[str, Any], ModuleType]] = []  # importer and imported
 
-    def prepare(self, names: Iterable[str]) -> None:
-        self.answers.update(names)
-        self._main.provide(self.answers)
+    def load(self) -> None:
+        self._run(self._main)
+        for namespace, module in self._starred if self.reading != "plain" else ():
+            # In a circle of `import *`, one file has met the other only half run.
+            missing = self.wanted.difference(namespace, self.builtins) & vars(module).keys()
+            namespace |= {name: vars(module)[name] for name in missing}
+        while sum(file.retry() for file in list(self._files.values())):
+            pass
+        for file in self._files.values():
+            file.forgive()
 
-    def unload(self) -> None:
-        """Forget all that has run, so that one exercise finds nothing that another left."""
-        for name in self._imported:
+    def withdraw(self) -> None:
+        """Take its modules out of sight, so that one exercise finds nothing that another left."""
+        for name in self._modules:
             sys.modules.pop(name, None)
             parent, _, child = name.rpartition(".")
             getattr(sys.modules.get(parent), "__dict__", {}).pop(child, None)
-        self._imported, self.answers, self.files, self.stubs = [], set(), {}, []
 
-    def function(self, name: str) -> Callable[..., Any]:
-        main = self._main
-        function: Any = main.namespace.get(name)
-        is_stub = self.is_stub(function)
-        if function is None or is_stub:
-            problem = main.problem(name) or main.script.cut_short.get(name)
-            raise Stopped(problem or (Stop("not_started") if is_stub else self._absence(name)))
+    @property
+    def next_may_differ(self) -> bool:
+        """Whether the reading after this one could give another result."""
+        has_slips = bool(self._starred) or any(file.has_slips for file in self._files.values())
+        if self.reading != "quick":
+            return self.reading == "plain" and has_slips
+        is_simple = len(self._program.files) == 1 and self._main.needs.quick_is_all
+        return has_slips or not is_simple or bool(self.remarks())
+
+    def remarks(self) -> list[str]:
+        return [remark for file in self._files.values() for remark in file.remarks()]
+
+    def setback(self) -> Stop | None:
+        """A fault that left the function in force, but perhaps not as it was meant."""
+        script, name = self._main.script, self.exercise.name
+        setbacks = (stop for file in self._files.values() for stop in file.setbacks())
+        return script.syntax_errors.get(name) or script.cut_short.get(name) or next(setbacks, None)
+
+    def function(self) -> Callable[..., Any]:
+        main, name = self._main, self.exercise.name
+        problem, cut_short = main.problems.get(name), main.script.cut_short.get(name)
+        function: Any = main.namespace.get(name) if problem else getattr(main.module, name, None)
+        if function is None or self.is_stub(function):
+            is_stub = function is not None
+            raise Stopped(
+                problem or cut_short or (Stop("not_started") if is_stub else self._absent)
+            )
         if not callable(function):
-            raise Stopped(main.problem(name) or Stop("raised", f"{name} is not a function."))
-        error = main.script.cut_short.get(name)
-        return _returning(function, error) if error else function
+            raise Stopped(problem or Stop("raised", f"{name} is not a function."))
+        return _returning(function, cut_short) if cut_short else function
 
     def is_stub(self, value: object) -> bool:
         return any(value is stub for stub in self.stubs)
 
-    def suspicion(self, name: str) -> Stop | None:
-        """A fault that left the function in force, but perhaps not as it was meant."""
-        main = self._main
-        errors = main.script.syntax_errors.get(name) or main.script.cut_short.get(name)
-        setbacks = (stop for file in self.files.values() for stop in file.setbacks())
-        return errors or next(setbacks, None)
-
     def stop(self, error: BaseException) -> Stop:
-        """The stop, traced to its root if a name is missing because its statement failed."""
+        """The error in words, traced to its root if a name is missing as its statement failed."""
         if isinstance(error, NameError) and error.name:
-            for file in self.files.values():
-                if problem := file.problem(error.name) or file.problem(STAR):
-                    message = (
-                        f"This needs `{error.name}`, which could not be loaded. {problem.message}"
-                    )
-                    return Stop(problem.kind, message, traceback=problem.traceback)
+            for file in self._files.values():
+                if problem := file.problems.get(error.name) or file.problems.get(STAR):
+                    message = f"This needs `{error.name}`, which could not be loaded."
+                    return Stop(problem.kind, f"{message} {problem.message}", "", problem.traceback)
         return self.host.listing.stop(error)
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
-        if self._own(name) is not None or name.partition(".")[0] in INERT_PACKAGES:
+        if self._own(name) is not None or self._is_inert(name):
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         self.host.before_import(name)
         return None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        self._imported.append(spec.name)
-        file = self._own(spec.name)
-        if file is None:
-            return inert_module(spec.name)
-        return self._file(file).module if file else ModuleType(spec.name)
+        if path := self._own(spec.name):
+            module = self._file(path, spec.name).module
+        else:
+            module = ModuleType(spec.name) if path == "" else inert_module(spec.name)
+        self._modules[spec.name] = module
+        return module
 
     def exec_module(self, module: ModuleType) -> None:
-        """Nothing runs until a name is asked for."""
+        for file in [file for file in self._files.values() if file.module is module]:
+            self._run(file)
+            # Where the importer may be waiting to catch it, an error reaches it as in Python.
+            is_bare = self.running and isinstance(self.running[-1].node, IMPORTS)
+            if self.reading == "plain" and file.errors and not is_bare:
+                file.has_slips = True
+                raise next(iter(file.errors.values()))
 
     def module_at(self, path: PurePosixPath) -> ModuleType | None:
         """The student's module or package at a path that has no suffix."""
-        files = (f"{path}.py", str(path / "__init__.py"))
-        return next((self._file(file).module for file in files if file in self.program.files), None)
+        for file in {f"{path}.py", str(path / "__init__.py")} & self._program.files.keys():
+            return self._run(self._file(file)).module
+        return None
 
     @property
-    def _main(self) -> LazyFile:
-        return self._file(self.program.main)
+    def _main(self) -> File:
+        return self._file(self._program.main)
 
-    def _file(self, path: str) -> LazyFile:
-        if path not in self.files:
-            if path not in self.scripts:
-                cells = self.program.files[path]
-                self.scripts[path] = Script(path, cells, self.host.listing, self.host.step)
-            self.files[path] = LazyFile(path, self)
-        return self.files[path]
-
-    def _absence(self, name: str) -> Stop:
+    @property
+    def _absent(self) -> Stop:
         """Where the file defines nothing at all, what went wrong in it is the likely reason."""
         main = self._main
-        reason = None if main.script.started else main.problem(STAR)
+        reason = None if main.script.started else main.problems.get(STAR)
         if not any(statement.is_declaration for statement in main.script.statements):
             reason = reason or main.script.first_error
-        return reason or Stop("not_started", f"{main.path} has no function named {name}.")
+        return reason or Stop("absent")
+
+    def _file(self, path: str, name: str = "") -> File:
+        if path not in self._files:
+            host, program = self.host, self._program
+            if path not in host.scripts:
+                host.scripts[path] = Script(path, program.files[path], host.listing, host.step)
+            names = (name for name, file in program.modules.items() if file == path)
+            name = name or next(names, f"<{path}>")
+            file = self._files[path] = File(path, name, host.scripts[path], self)
+            self._modules[name] = sys.modules[name] = file.module
+        return self._files[path]
+
+    def _run(self, file: File) -> File:
+        if file not in self._started:  # or a circular import has led back here
+            self._started.add(file)
+            file.run()
+        return file
 
     def _own(self, module: str) -> str | None:
         """The student's file of this name, or "" for a folder. None shadows an allowed module."""
-        if self.host.rules.allows(module):
+        rules = self.host.rules
+        if rules.allows(module):
             return None
-        return self.program.modules.get(module.removeprefix(f"{self.host.rules.public_package}."))
+        return self._program.modules.get(module.removeprefix(f"{rules.public_package}."))
+
+    def _is_inert(self, module: str) -> bool:
+        return module.partition(".")[0] in INERT_PACKAGES and not self.host.rules.allows(module)
 
     def _import(
         self,
@@ -144,6 +190,7 @@ class Loader:
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> Any:
+        """The `__import__` of students' code."""
         rules = self.host.rules
         if name.startswith("<"):  # pickle looks up the module of a student's class
             return sys.modules[name]
@@ -156,10 +203,9 @@ class Loader:
             # Otherwise all the student's files count as siblings in the public package.
             name = f"{rules.public_package}.{name}".rstrip(".")
         top = name.partition(".")[0]
+        if top == "pdb" or (self._is_inert(top) and self._own(top) is None):
+            return inert_module(top)  # past `sys.modules`, where the grader itself is
         if not rules.allows(top) and self._own(top) is None:
-            if top in INERT_PACKAGES:
-                # The real package may be loaded, for the grader's own use.
-                return INERT if fromlist and STAR not in fromlist else inert_module(top)
             if top in rules.public_modules:  # as it is written beside the course's files
                 return importlib.import_module(f"{rules.public_package}.{name}")
             self.host.before_import(top)
@@ -168,7 +214,11 @@ class Loader:
                 f"standard library{''.join(f', {package}' for package in rules.packages)}.",
                 name=top,
             )
-        return importlib.__import__(name, None, None, fromlist or ())
+        is_back = name in self._modules
+        module = importlib.__import__(name, None, None, fromlist or ())
+        if is_back and STAR in (fromlist or ()):
+            self._starred.append((globals, module))
+        return module
 
 
 def _returning(function: Callable[..., Any], error: Stop) -> Callable[..., Any]:

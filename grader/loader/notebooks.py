@@ -5,7 +5,8 @@ from typing import Any
 
 from nbformat.reader import NotJSONError, parse_json
 
-from grader.sandbox.protocol import Cell, Stop, Stopped
+from grader.model.observation import Stop, Stopped
+from grader.model.program import Cell
 
 
 def code_cells(content: bytes) -> list[Cell]:

@@ -6,9 +6,11 @@ import textwrap
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
-from grader.sandbox.protocol import Cell, Stopped
+from grader.model.observation import Stopped
+from grader.model.program import Cell
 
 # Marks a stretch that may end the process. It raises Stopped if that has happened before.
 Step = Callable[[str], AbstractContextManager[None]]
@@ -64,9 +66,7 @@ def parse_cell(cell: Cell, name: str, step: Step) -> Iterator[ast.stmt | Broken]
     if magic and magic[1] not in _PYTHON_MAGICS:
         return
     text = _COMMENTED_CELL.sub(lambda m: m[1] + re.sub(r"(?m)^# ?", "", m[2]), cell.text)
-    if text.lstrip("\n")[:1].isspace():
-        text = textwrap.dedent(text)
-    for node in _statements(text, name, step):
+    for node in _statements(text, name, step, is_script=not cell.number):
         if isinstance(node, Broken) or (body := _exported_magic(node)) is None:
             yield node
         else:
@@ -74,10 +74,16 @@ def parse_cell(cell: Cell, name: str, step: Step) -> Iterator[ast.stmt | Broken]
                 yield _moved_to(node.lineno, inner)
 
 
-def _statements(text: str, name: str, step: Step) -> Iterator[ast.stmt | Broken]:
-    with suppress(*UNPARSABLE), step(name):
-        return iter(ast.parse(text, name).body)
-    return _Recovery(text, name, step).statements()
+def _statements(
+    text: str, name: str, step: Step, is_script: bool = False
+) -> Iterator[ast.stmt | Broken]:
+    try:
+        with step(name):
+            return iter(ast.parse(text, name).body)
+    except UNPARSABLE as error:
+        # Even if all can be repaired, the student should learn that Python refuses their file.
+        refusal = [replace(Broken.because(error, text, 1), text="")] if is_script else []
+    return chain(refusal, _Recovery(textwrap.dedent(text), name, step).statements())
 
 
 class _Recovery:

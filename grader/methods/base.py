@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
 from grader.methods.compare import TOLERANCE, Fault, close, compare
@@ -75,10 +75,6 @@ class Method:
         """What the reference, or a mistaken edit of it, says to a question."""
         raise NotImplementedError
 
-    def staff_only(self, case: Arguments) -> bool:
-        """Whether to leave the case out of the practice key, as having too many questions."""
-        return False
-
     def prefixes(self, case: Arguments) -> Iterator[tuple[str, Arguments]]:
         """The case's beginnings, from the shortest to the whole, each with words for its end.
 
@@ -101,3 +97,14 @@ class Stepwise(Method):
         sequence, *rest = case
         for count, last in enumerate(sequence, start=1):
             yield f"{self.unit} {count}: {describe(last)}", (sequence[:count], *rest)
+
+
+@dataclass(frozen=True)
+class Driven(Method):
+    """A figure's call: with keywords, or through a driver that is given the function first."""
+
+    keywords: dict[str, Any] = field(default_factory=dict)
+    driver: Function | None = None
+
+    def drive(self, function: Function, case: Arguments) -> Any:
+        return self.driver(function, *case) if self.driver else function(*case, **self.keywords)

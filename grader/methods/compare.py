@@ -29,7 +29,7 @@ NOT_A_NUMBER = Diagnosis(
 
 @dataclass
 class Fault:
-    """Why an observation is wrong. For a secret case, only `diagnosis` is ever shown."""
+    """Why an observation is wrong. Nothing of it is shown for a secret case."""
 
     message: str
     expected: Any = None
@@ -37,7 +37,7 @@ class Fault:
     differences: list[list[int]] = field(default_factory=list)
     inputs: dict[str, str] = field(default_factory=dict)  # shown with the case's arguments
     grid: Grid | None = None
-    diagnosis: Diagnosis | None = None  # fixed words, with nothing of the case in them
+    diagnosis: Diagnosis | None = None  # where the judge can tell the mistake by itself
 
 
 def close(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
@@ -98,6 +98,17 @@ def form_fault(got: Any, like: Any) -> Fault | None:
     if not_finite:
         return Fault("The result holds NaN or infinity.", like, got, diagnosis=NOT_A_NUMBER)
     return None
+
+
+def rounded(value: Any) -> Any:
+    """The value in a form that the last digits of its numbers do not change."""
+    if isinstance(value, list):
+        return [rounded(item) for item in value]
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    # The odd offset keeps round numbers, which cases are full of, away from a rounding boundary.
+    is_number = isinstance(value, int | float) and abs(value) < 1e12
+    return round(value * 1000 + 0.3183) if is_number else value
 
 
 def holds_not_finite(value: Any) -> bool:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from grader.model.result import KEY_MARK
+from grader.model.text import encodable
 
 MAX_DEPTH = 12
 _TOO_DEEP = f"a value nested more than {MAX_DEPTH} deep"
@@ -74,11 +75,6 @@ def plain(value: Any, max_items: int) -> Any:
         raise NotPlain(f"an object of type {kind}, and not numbers, text, lists, arrays or dicts")
 
     return reduce(value, 0)
-
-
-def encodable(text: str) -> str:
-    """The text less any lone surrogate, which UTF-8 cannot hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _key(key: Any) -> str:

@@ -120,6 +120,7 @@ class Provenance(Struct, kw_only=True):
     course_version: str
     key: Literal["practice", "secret"]
     seed_id: str  # a hash that tells seeds apart and does not reveal them
+    fingerprints: dict[str, str] = {}  # a hash of each assignment's secret cases and answers
     confinement: str  # "seccomp+landlock", "seccomp" or "none"
     files: dict[str, str] = {}  # the SHA-256 of each file that the answers use
     inputs_hash: str = ""  # of all that the scores depend on; `batch` regrades when it changes

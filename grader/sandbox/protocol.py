@@ -4,142 +4,56 @@ Requests are pickled, as the grader is trusted. Replies are JSON of the types be
 size, as the student's code can forge any of them. None of them is a verdict.
 """
 
-import io
 import struct
-import sys
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from grader.model.limits import Limits
+from grader.model.exercise import Exercise
+from grader.model.observation import Observation, Stop
+from grader.model.program import Cell, Program, Reading
 
 HEADER = struct.Struct("!I")  # each message's length
-
-# Parts of the standard library that do something when they are imported.
-_PROGRAMS = {"antigravity", "idlelib", "turtledemo"}
 
 
 def framed(message: bytes) -> bytes:
     return HEADER.pack(len(message)) + message
 
 
-class Cell(NamedTuple):
-    """A notebook's code cell, counted from 1 among all its cells, or a whole .py file (0)."""
-
-    number: int
-    text: str
-
-    @staticmethod
-    def of(number: int, content: bytes) -> "Cell":
-        return Cell(number, io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read())
+@dataclass(kw_only=True)
+class Request:
+    seconds: float  # the CPU time allowed for each reply
+    # The steps that ended an earlier child, which this one leaves out.
+    abandoned: dict[str, Stop] = field(default_factory=dict)
 
 
 @dataclass
-class Program:
-    """A student's code for one assignment."""
+class Trial(Request):
+    """One exercise on some cases. Answered by `Loaded`, then by an `Observation` for each call."""
 
-    main: str  # the file that holds the answers
-    files: dict[str, list[Cell]]
-    modules: dict[str, str]  # the dotted names by which files can be imported
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What holds for every submission to a course."""
-
-    course_root: str
-    public_package: str
-    staff_package: str
-    public_modules: tuple[str, ...]  # those of the public package that are not stubs
-    packages: tuple[str, ...]
-    limits: Limits
-    confine: bool
-
-    def allows(self, module: str) -> bool:
-        """Whether the module is the standard library's, a listed package's or the course's."""
-        top, *rest = module.split(".")
-        if "__main__" in rest:
-            return False
-        if top == self.public_package:
-            return not rest or rest[0] in self.public_modules
-        return top in self.packages or (top in sys.stdlib_module_names and top not in _PROGRAMS)
-
-
-@dataclass
-class Trial:
-    """One exercise on some cases. Each call is a pickled method and pickled arguments."""
-
-    exercise: str
+    exercise: Exercise
     parameters: tuple[str, ...]
-    calls: list[tuple[bytes, bytes]]
-
-
-@dataclass
-class RunTrials:
-    """Answered by one `Observation` for each call."""
-
     program: Program
-    trials: list[Trial]
-    careful: bool  # reply after each call, rather than after each trial
-    hurried: bool  # give each reply only a short time
-    detailed: bool  # keep prints and remarks
-    abandoned: dict[str, "Stop"] = field(default_factory=dict)  # steps that ended a process
+    reading: Reading
+    calls: list[tuple[bytes, bytes]]  # each a pickled method and pickled arguments
+    replies_singly: bool = True  # after each call; otherwise after the last, which is quicker
+    keeps_prints: bool = True
+    reloads: bool = True  # otherwise the function stays as this child's last trial of it left it
 
 
 @dataclass
-class ReadNotebook:
+class ReadNotebook(Request):
     """Answered by an `Observation` whose value is the code cells."""
 
     content: bytes
 
 
 @dataclass
-class Survey:
+class Survey(Request):
     """Answered by an `Observation` whose value lists the names that hold more than a stub."""
 
     file: str
     cells: list[Cell]
-    abandoned: dict[str, "Stop"] = field(default_factory=dict)
-
-
-Request = RunTrials | ReadNotebook | Survey
-
-StopKind = Literal[
-    "not_started",
-    "syntax",
-    "signature",
-    "raised",
-    "breach",  # of a driver's rule
-    "unusable",  # the result is not plain data
-    "blocked",
-    "memory",
-    "timeout",
-    "crash",
-    "skipped",
-]
-
-
-class Stop(Struct, frozen=True):
-    kind: StopKind
-    message: str = ""
-    tag: str = ""  # the exception's type, or the rule that was breached
-    traceback: str = ""
-
-
-class Stopped(Exception):
-    """Carries a stop that is already put into words."""
-
-    def __init__(self, stop: Stop) -> None:
-        super().__init__(stop.message)
-        self.stop = stop
-
-
-class Observation(Struct, tag=True, omit_defaults=True):
-    value: Any = None
-    stop: Stop | None = None
-    output: str = ""
-    remark: str = ""  # a syntax error nearby, which may be why the value is wrong
 
 
 class Ready(Struct, tag=True):
@@ -148,8 +62,17 @@ class Ready(Struct, tag=True):
     confinement: str
 
 
-class Needs(Struct, tag=True):
-    """A module that may be used is not loaded, and no file can be opened: start again with it."""
+class Loaded(Struct, tag=True, omit_defaults=True):
+    """How the loading of a trial's files went."""
+
+    stop: Stop | None = None  # why there is no function to call; no observation follows then
+    setback: str = ""  # a line that the function depends on, and that did not run
+    remarks: list[str] = []  # the lines that were forgiven
+    next_may_differ: bool = False  # whether the next reading could give another result
+
+
+class MissingModule(Struct, tag=True):
+    """An allowed module is not loaded, and no file can be opened: a new child must import it."""
 
     module: str
 
@@ -166,4 +89,4 @@ class Stuck(Struct, tag=True):
     traceback: str
 
 
-Reply = Observation | Ready | Needs | Entering | Stuck
+Reply = Observation | Ready | Loaded | MissingModule | Entering | Stuck

@@ -1,11 +1,10 @@
 import pytest
 from commands import ROOT
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import find_course
 from grader.grading.grader import Grader
 from grader.model.work import Work
-from grader.sandbox.host.runner import Runner
 
 
 @pytest.fixture(scope="session")
@@ -17,15 +16,14 @@ def keys():
 def practice_key(keys):
     """Every exercise of the course, by name."""
     return {
-        name: key for each in keys.course.functions for name, key in keys.practice(each).items()
+        name: key for each in keys.course.assignments for name, key in keys.practice(each).items()
     }
 
 
 @pytest.fixture(scope="module")
 def grade(keys):
     """Grade one function, given as source, under the practice key."""
-    with Runner(keys.course) as runner:
-        grader = Grader(keys, runner)
+    with Grader(keys) as grader:
 
         def grade(exercise, source):
             (assignment,) = keys.course.select([], [exercise])

@@ -7,11 +7,11 @@ from collections import defaultdict
 import pytest
 from commands import ROOT
 
-from grader.course.layout import find_course
+from grader.course.finding import find_course
 from grader.grading.diagnose import WRONG_SIGNATURE
 from grader.methods.compare import NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE
 
-ASSIGNMENTS = list(find_course(ROOT).functions)
+ASSIGNMENTS = list(find_course(ROOT).assignments)
 
 
 def test_one_id_has_one_hint_across_the_course(practice_key):

@@ -3,14 +3,14 @@
 import pytest
 from commands import ROOT, check, exercises
 
+from grader.course.finding import find_course
 from grader.course.key.building import Assignment
-from grader.course.layout import find_course
 from grader.course.stubs import is_up_to_date
 
 COURSE = find_course(ROOT)
 
 
-@pytest.mark.parametrize("name", COURSE.functions)
+@pytest.mark.parametrize("name", COURSE.assignments)
 def test_a_stub_is_up_to_date(name):
     assert is_up_to_date(Assignment(COURSE, name))
 

@@ -9,12 +9,13 @@ from commands import ROOT
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import find_course
 from grader.grading.diagnose import diagnose
 from grader.grading.judge import judge
+from grader.model.observation import Observation
 from grader.sandbox.host.session import Ended, decode
-from grader.sandbox.protocol import Observation, Reply
+from grader.sandbox.protocol import Reply
 
 FUZZ = settings(
     derandomize=True, deadline=None, max_examples=int(os.environ.get("FUZZ_EXAMPLES", "25"))
@@ -55,9 +56,7 @@ def spoiled(value, data):
     return data.draw(values)
 
 
-@pytest.mark.parametrize(
-    ("assignment", "name"), [(a, name) for a, names in COURSE.functions.items() for name in names]
-)
+@pytest.mark.parametrize(("assignment", "name"), COURSE.exercises)
 @FUZZ
 @given(data=st.data())
 def test_any_observation_can_be_judged_and_diagnosed(assignment, name, data):

@@ -15,8 +15,8 @@ from commands import (
     write_files,
 )
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import find_course
 
 NAME = "discounted_returns"
 RIGHT = solution("averages")

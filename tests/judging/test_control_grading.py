@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import find_course
 from grader.grading.grader import Grader
 from grader.model.work import Work
-from grader.sandbox.host.runner import Runner
 
 RIGHT = Path(__file__).with_name("control_in_another_style.py").read_text("utf-8")
 COIN = "random.uniform(0, 1) < eps"
@@ -127,8 +126,7 @@ CASES = [pytest.param(name, *w, id=f"{name}-{w[2]}") for name in WRONG for w in 
 @pytest.fixture(scope="module", params=["practice", "a secret seed"])
 def grade(request):
     course = find_course(Path(__file__).parents[2])
-    with Runner(course) as runner:
-        grader = Grader(Keys(course, request.param), runner)
+    with Grader(Keys(course, request.param)) as grader:
 
         def grade(text, *exercises):
             work = Work({"control.py": text.encode()})

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assignments.judging.binomial import FALSE_ALARM, likely_range
+from grader.course.finding import find_course
 from grader.course.key.building import Assignment
-from grader.course.layout import find_course
 
 ROOT = Path(__file__).parents[2]
 

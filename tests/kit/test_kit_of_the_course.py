@@ -15,8 +15,8 @@ import pytest
 from commands import ROOT, check, diagnoses, exercises, losses, solution, stub, write_files
 from kit_samples import Environment, release, requirements, tree
 
+from grader.course.finding import find_course
 from grader.course.key.building import PRACTICE_SEED, Assignment
-from grader.course.layout import find_course
 
 COURSE = find_course(ROOT)
 
@@ -37,7 +37,7 @@ def laptop(kit, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def keys():
-    assignments = [Assignment(COURSE, name) for name in COURSE.functions]
+    assignments = [Assignment(COURSE, name) for name in COURSE.assignments]
     return [(assignment, assignment.key(PRACTICE_SEED)) for assignment in assignments]
 
 
@@ -73,12 +73,12 @@ def letters(code):
 
 
 def test_the_untouched_kit_has_every_stub_and_scores_nothing(kit, laptop):
-    for name in COURSE.functions:
+    for name in COURSE.assignments:
         assert (kit / f"{name}.py").read_text("utf-8") == stub(name)
         assert f"`{name}.py`" in (kit / "README.md").read_text("utf-8")
         assert (kit / "handouts" / f"{name}.md").is_file()
     result = laptop.check(kit)
-    assert [assignment["name"] for assignment in result["assignments"]] == list(COURSE.functions)
+    assert [assignment["name"] for assignment in result["assignments"]] == list(COURSE.assignments)
     assert {exercise["status"] for exercise in exercises(result).values()} == {"not_started"}
 
 

@@ -9,11 +9,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from loading_samples import FUNCTIONS, IMPORTS, RIGHT, notebook
 
+from grader.course.finding import find_course
 from grader.course.key.keys import Keys
-from grader.course.layout import find_course
 from grader.grading.grader import Grader
 from grader.model.work import Work
-from grader.sandbox.host.runner import Runner
 
 searching = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 30)),
@@ -70,8 +69,7 @@ scratch = st.builds(
 @pytest.fixture(scope="module")
 def grade():
     course = find_course(ROOT)
-    with Runner(course) as runner:
-        grader = Grader(Keys(course), runner)
+    with Grader(Keys(course)) as grader:
 
         def statuses(files):
             work = Work({name: text.encode(errors="replace") for name, text in files.items()})

@@ -8,17 +8,18 @@ from pathlib import Path
 import msgspec
 from tqdm import tqdm
 
-from grader.course.layout import Course, find_course
+from grader.course.finding import find_course
+from grader.course.layout import Course
 from grader.course.seed import secret_seed, seed_id
 from grader.errors import UsageError
 from grader.gradebook.attention import Rank
 from grader.gradebook.book import Gradebook
 from grader.gradebook.memory import Memory
 from grader.gradebook.wording import listed
-from grader.grading.workers import Job, Order, StartWorkers, dispatch, local_workers
+from grader.grading.workers import Job, Order, StartWorkers, dispatch, local_workers, place_order
 from grader.intake.candidates import candidates
 from grader.intake.download import Download, open_download
-from grader.model.result import ExerciseResult, Note, Result
+from grader.model.result import Provenance, Result
 from grader.model.work import Work, digest
 from grader.render.class_report import ClassReport
 from grader.storage import write_whole
@@ -27,6 +28,10 @@ from grader.store.results_folder import ResultsFolder
 from grader.version import __version__
 
 MOST_OF_A_KIND = 5  # lines in the summary, where each student or row can add one
+OTHER_CASES = (
+    "The course and the seed are as before, but the cases or their answers are not: numpy may have "
+    "changed, or a file that the checks read. Everyone was graded again on the new cases."
+)
 
 
 @dataclass
@@ -63,7 +68,7 @@ def grade_class(
         raise UsageError("The results need a folder of their own. Choose another with --out.")
     with open_download(submissions, found.settings.limits, skip=[out]) as download:
         names = names or _handed_in(found, download, submissions)
-        order = Order(found, tuple(names), secret_seed(found), sandbox)
+        order = place_order(found, names, secret_seed(found), sandbox)
         with folder.held(tell):
             if not new_seed:
                 mixups.insist_on_one_seed(folder, order.seed)
@@ -74,7 +79,7 @@ def grade_class(
                 out,
                 download.platform,
                 download.submissions,
-                {name: _Points(found, name) for name in found.functions},
+                {name: _Points(found, name) for name in found.assignments},
                 roster=roster,
                 policy=policy,
                 overrides=overrides,
@@ -95,6 +100,7 @@ class _Run:
         self._report = ClassReport(order.course.title)
         self._summary = BatchSummary()
         self._old_scores: dict[str, float] = {}
+        self._has_other_cases = False
         tqdm.monitor_interval = 0  # no thread, as the workers are forked
         self._bar = tqdm(total=len(self._class), unit=" students", disable=None, leave=False)
 
@@ -109,6 +115,8 @@ class _Run:
                 summary.graded += 1
         summary.files = [*self._book.write(folder.page, chosen=chosen), folder.report]
         attention = self._book.attention
+        if self._has_other_cases:
+            attention.add(OTHER_CASES, Rank.CLASS)
         for line in self._download.unassigned:
             attention.add(line, kind="nobody's file")
         write_whole(folder.report, self._report.html(attention.lines()))
@@ -151,6 +159,7 @@ class _Run:
                 yield job
                 continue
             self._old_scores[student] = stored.score
+            self._has_other_cases |= _had_other_cases(stored.provenance, self._order)
             if stored.provenance.inputs_hash == job.inputs_hash and self._folder.has_code(student):
                 self._enter(stored, job)
                 self._summary.unchanged += 1
@@ -165,13 +174,13 @@ class _Run:
             order.assignments,
             seed_id(order.seed),
             order.sandbox,
+            order.fingerprints,
         )
         files = sorted((path, digest(content)) for path, content in work.files.items())
         return digest(msgspec.json.encode((grading, files, work.notes)))[:32]
 
     def _enter(self, raw: Result, job: Job) -> None:
         submission = job.submission
-        _flag_if_nothing_was_graded(raw, job.work)
         result = self._book.adjust(raw, submission)
         self._folder.store(result)
         self._book.add(result, submission)
@@ -201,38 +210,31 @@ class _Points(Mapping[str, float]):
         return self._points[exercise]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._course.functions[self._name])
+        return (exercise.name for exercise in self._course.assignments[self._name])
 
     def __len__(self) -> int:
-        return len(self._course.functions[self._name])
+        return len(self._course.assignments[self._name])
+
+
+def _had_other_cases(stored: Provenance, order: Order) -> bool:
+    before = stored.grader_version, stored.course_version, stored.seed_id
+    if before != (__version__, order.course.version, seed_id(order.seed)):
+        return False
+    now = zip(order.assignments, order.fingerprints, strict=True)
+    return any(stored.fingerprints.get(name, new) != new for name, new in now)
 
 
 def _handed_in(course: Course, download: Download, place: Path) -> list[str]:
     names: set[str] = set()
     for submission in download.submissions:
         names.update(candidates(course, download.read(submission)))
-        if len(names) == len(course.functions):
+        if len(names) == len(course.assignments):
             break
     if not names:
-        expected = ", ".join(f"{name}.py" for name in course.functions)
+        expected = ", ".join(f"{name}.py" for name in course.assignments)
         raise UsageError(
             f"No one in {place} handed in work on {course.title} ({expected}). Check the path, "
             "name another course with --course, or name the assignment with -a to give everyone a "
             "result all the same."
         )
-    return [name for name in course.functions if name in names]
-
-
-def _flag_if_nothing_was_graded(result: Result, work: Work) -> None:
-    """A 0 for a PDF, or for the wrong file, needs a person's look."""
-    if not (work.files or work.notes) or any(note.kind != "info" for note in result.notes):
-        return
-    if all(a.file is None or all(map(_is_absent, a.exercises)) for a in result.assignments):
-        names = " or ".join(assignment.name for assignment in result.assignments)
-        message = f"Files were handed in, but no .py or .ipynb file among them holds {names}."
-        result.notes.append(Note("unassigned", message))
-
-
-def _is_absent(exercise: ExerciseResult) -> bool:
-    """A function that is not in the file gets a message, which a stub does not."""
-    return exercise.status == "not_started" and any(check.message for check in exercise.checks)
+    return [name for name in course.assignments if name in names]

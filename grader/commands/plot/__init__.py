@@ -21,7 +21,7 @@ def plot(figures: tuple[str, ...], path: Path | None, out: Path, course: Path | 
     """Draw the course's experiments with your own functions.
 
     With no FIGURE, it draws all that it can, and says what the others are waiting for. Figures
-    are never scored. Your code runs unconfined, as it does when you run it yourself.
+    are never scored.
     """
     from grader.commands.plot.figures import plot_figures
     from grader.grading.checker import Checker, locate

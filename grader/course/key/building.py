@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
@@ -17,9 +17,11 @@ from grader.course.key.cases import AssignmentKey, Case, CheckKey, ExerciseKey, 
 from grader.course.key.packing import pack
 from grader.course.key.variants import Recipe
 from grader.course.layout import STAFF_PACKAGE, Course
-from grader.course.solution import Solution
+from grader.course.solution import solution_of
 from grader.errors import CourseError
 from grader.methods.base import Function
+from grader.model.exercise import Exercise
+from grader.steady import steadily
 
 PRACTICE_SEED = "practice"
 MAX_REDRAWS = 20
@@ -36,9 +38,9 @@ class Assignment:
 
     def __post_init__(self) -> None:
         self.module = import_from(self.course, f"{STAFF_PACKAGE}.{self.name}")
-        self.solution = Solution(self.course.staff / f"{self.name}.py")
+        self.solution = solution_of(self.course, self.name)
         self.checks: dict[str, list[Check]] = {
-            name: [] for name in self.course.functions[self.name]
+            exercise.name: [] for exercise in self.course.assignments[self.name]
         }
         for check in self._declared("checks", Check):
             for function in check.exercises:
@@ -51,16 +53,19 @@ class Assignment:
                 "file's name with _ if it is no assignment."
             )
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Assignment, (self.course, self.name)
+
     def key(self, seed: str) -> AssignmentKey:
         key = {
             name: ExerciseKey(
-                name,
+                Exercise(self.name, name),
                 tuple(inspect.signature(getattr(self.module, name)).parameters),
                 [
                     CheckKey(check.title, check.points, self._draw(name, check, seed), check.origin)
                     for check in checks
                 ],
-                Variant((), Recipe(self.module, self.solution, name)),
+                Variant((), Recipe(self.course, Exercise(self.name, name))),
                 mistakes=[],
             )
             for name, checks in self.checks.items()
@@ -71,7 +76,7 @@ class Assignment:
                     name = self._own(function, edit.origin)
                     if name not in key:
                         raise CourseError(f"{edit.origin}: {name} has no checks.")
-                    recipe = Recipe(self.module, self.solution, name, (edit,))
+                    recipe = Recipe(self.course, key[name].exercise, (replace(edit, exercises=()),))
                     key[name].mistakes.append(Variant((mistake.diagnosis,), recipe))
         return key
 
@@ -100,6 +105,12 @@ class Assignment:
         return None
 
     def _draw(self, exercise: str, check: Check, seed: str) -> list[Case]:
+        number = self.checks[exercise].index(check)
+        drawn = steadily(Assignment._packed_cases, self, exercise, number, seed)
+        return [Case(check.method, packed) for packed in drawn]
+
+    def _packed_cases(self, exercise: str, number: int, seed: str) -> list[bytes]:
+        check = self.checks[exercise][number]
         # Hashing keeps one check's numbers from saying anything of the seed, or of another's.
         digest = hashlib.sha256(f"{seed}\n{exercise}\n{check.title}".encode()).digest()
         rng = np.random.default_rng(int.from_bytes(digest, "big"))
@@ -109,8 +120,10 @@ class Assignment:
             for arguments in check.cases(rng):
                 if not isinstance(arguments, tuple):
                     raise TypeError("yield a tuple of arguments; for one, write `yield (x,)`")
-                if seed != PRACTICE_SEED or not check.method.staff_only(arguments):
-                    cases.append(Case(check.method, pack(arguments)))
+                if seed != PRACTICE_SEED or not getattr(check.method, "staff_only", lambda _: 0)(
+                    arguments
+                ):
+                    cases.append(pack(arguments))
         if not cases:
             raise CourseError(f"{check.origin}: this check yields no case.")
         return cases
@@ -131,7 +144,8 @@ class Assignment:
 
     def _own(self, function: Function, origin: str) -> str:
         name = getattr(function, "__name__", "")
-        if name not in self.course.functions[self.name] or vars(self.module)[name] is not function:
+        is_public = Exercise(self.name, name) in self.course.exercises
+        if not is_public or vars(self.module).get(name) is not function:
             raise CourseError(f"{origin}: {name} is not a public function of {self.solution.path}.")
         return name
 

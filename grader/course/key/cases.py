@@ -1,24 +1,22 @@
 """The key's records. Staff work answers out as they are needed; a kit looks them up."""
 
 import pickle
-import warnings
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from grader.course.key.packing import pack
+from grader.course.key.variants import Recipe, quietly
 from grader.methods.base import UNLIKE, Arguments, Method, Oracle
 from grader.methods.compare import Fault
+from grader.model.exercise import Exercise
+from grader.model.observation import Observation, Stop
 from grader.model.result import Diagnosis
-from grader.sandbox.protocol import Observation, Stop
-
-if TYPE_CHECKING:
-    from grader.course.key.variants import Recipe
+from grader.steady import steadily
 
 MAX_REMEMBERED = 128  # answers for each case and variant, as a long replay has a path per student
 MAX_PREFIXES = 30
@@ -29,13 +27,13 @@ class Variant:
     """The reference (with no diagnosis), one form of a known mistake, or two at once."""
 
     diagnoses: tuple[Diagnosis, ...]
-    recipe: "Recipe | None"  # None in a kit
+    recipe: Recipe | None  # None in a kit
 
     def __str__(self) -> str:
         names = " + ".join(diagnosis.id for diagnosis in self.diagnoses)
         if self.recipe is None or not self.recipe.edits:
             return names
-        return f"{self.recipe.edits[0].origin}: {names} in {self.recipe.exercise}"
+        return f"{self.recipe.edits[0].origin}: {names} in {self.recipe.exercise.name}"
 
 
 class NoAnswer(Exception):
@@ -72,7 +70,7 @@ class Case:
             assert variant.recipe, "a kit's cases look their answers up"
             if len(answers) > MAX_REMEMBERED:
                 answers.clear()
-            answers[question] = self._work_out(variant.recipe, question)
+            answers[question] = steadily(Recipe.observe, variant.recipe, self.call, question)
         return answers[question]
 
     def oracle(self, variant: Variant) -> Oracle:
@@ -95,14 +93,14 @@ class Case:
 
     def judge(self, seen: Any, reference: Variant) -> Fault | None:
         try:
-            with _quietly():
+            with quietly():
                 return self.method.judge(self.arguments, seen, self.oracle(reference))
         except OverflowError:
             return Fault("The result holds a number that is far too large.")
 
     def distance(self, seen: Any, mistaken: Variant) -> float | None:
         try:
-            with _quietly():
+            with quietly():
                 return self.method.distance(self.arguments, seen, self.oracle(mistaken))
         except OverflowError:
             return UNLIKE
@@ -118,21 +116,6 @@ class Case:
             )
         return self._caught[mistaken]
 
-    def _work_out(self, recipe: "Recipe", question: Hashable) -> Observation:
-        fresh = pickle.loads(self.packed)
-        with _quietly():
-            if question is None:
-                return recipe.observe(lambda function: self.method.drive(function, fresh))
-            return recipe.observe(lambda function: self.method.answer(function, fresh, question))
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Wrong numbers overflow and divide by zero, which is no news to staff."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
-
 
 @dataclass(eq=False)
 class CheckKey:
@@ -144,12 +127,16 @@ class CheckKey:
 
 @dataclass(eq=False)
 class ExerciseKey:
-    name: str
+    exercise: Exercise
     parameters: tuple[str, ...]
     checks: list[CheckKey]
     reference: Variant
     mistakes: list[Variant]
     pairs: dict[tuple[Variant, Variant], Variant | None] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.exercise.name
 
     @property
     def points(self) -> float:

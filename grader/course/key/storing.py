@@ -19,10 +19,11 @@ from grader.course.key.cases import AssignmentKey, Case, CheckKey, ExerciseKey, 
 from grader.course.key.packing import pack
 from grader.course.layout import KEYS_FOLDER, PUBLIC_PACKAGE, Course
 from grader.errors import UsageError
+from grader.model.exercise import Exercise
+from grader.model.observation import Observation
 from grader.model.result import Diagnosis
-from grader.sandbox.protocol import Observation
 
-FORMAT = 1  # raise it with any change to the records below, as old keys stay installed
+FORMAT = 2  # raise it with any change to the records below, as old keys stay installed
 
 
 class _StoredCase(Struct, array_like=True):
@@ -122,7 +123,7 @@ def read_key(course: Course, assignment: str) -> AssignmentKey:
             f"The installed checks of {assignment} are damaged. In the kit's folder, run "
             "`pip install --force-reinstall --no-deps -r requirements.txt`."
         ) from error
-    return {exercise.name: _thaw(exercise) for exercise in exercises}
+    return {exercise.name: _thaw(assignment, exercise) for exercise in exercises}
 
 
 def _fits(key: _StoredKey, course: Course) -> bool:
@@ -136,14 +137,15 @@ def _digest(source: bytes) -> str:
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _thaw(stored: StoredExercise) -> ExerciseKey:
+def _thaw(assignment: str, stored: StoredExercise) -> ExerciseKey:
     mistakes = [Variant(diagnoses, None) for diagnoses in stored.mistakes]
     places = {mistake: place for place, mistake in enumerate(mistakes)}
     checks = [
         CheckKey(title, points, [_KitCase(case, places) for case in cases])
         for title, points, cases in stored.checks
     ]
-    return ExerciseKey(stored.name, stored.parameters, checks, Variant((), None), mistakes)
+    exercise = Exercise(assignment, stored.name)
+    return ExerciseKey(exercise, stored.parameters, checks, Variant((), None), mistakes)
 
 
 class _KitCase(Case):

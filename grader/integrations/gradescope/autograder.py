@@ -14,17 +14,21 @@ from typing import NamedTuple
 
 import msgspec
 
-from grader.course.layout import find_course
+from grader.course.layout import read_course
 from grader.course.seed import read_seed
 from grader.grading.feedback import uniform
 from grader.grading.grader import Grader, assemble
-from grader.grading.workers import Order, keys_for
+from grader.grading.workers import Order, keys_for, place_order
 from grader.intake.files import read_path
 from grader.integrations.gradescope.report import STOPPED, no_grade_json, results_json
-from grader.integrations.gradescope.settings import COURSE_FOLDER, PLAN_FILE, SEED_FILE, Plan
+from grader.integrations.gradescope.settings import (
+    AUTOGRADER_FILE,
+    COURSE_FOLDER,
+    SEED_FILE,
+    Settings,
+)
 from grader.model.result import ExerciseResult, Note, Result
 from grader.pool import process_pool
-from grader.sandbox.host.runner import Runner
 from grader.storage import write_whole
 
 # Of the time limit. The rest is for what Gradescope does before and after, which is not known.
@@ -32,6 +36,10 @@ GRADING_SHARE = 0.85
 LAST_SHARE = 0.92
 
 OUT_OF_TIME = "Gradescope's time ran out first. Look for code that is slow, waits or never ends."
+OTHER_CASES = (
+    "NOTE: this image draws other cases from the seed than the machine that made the zip, as "
+    "another numpy may. They test the same ideas, but a score can differ from that of `batch`."
+)
 UNCONFINED = (
     "Code cannot be confined on this machine, which lacks seccomp, so yours was not run. That is "
     "not your doing."
@@ -45,27 +53,35 @@ class Part(NamedTuple):
 
 def grade_submission(root: Path) -> None:
     started = time.monotonic()
-    plan, order = _read_source(root / "source")
+    settings, order = _read_source(root / "source")
     # Unhandled, the alarm ends this process wherever it is stuck. What was last written stands.
-    signal.setitimer(signal.ITIMER_REAL, plan.seconds * LAST_SHARE)
+    signal.setitimer(signal.ITIMER_REAL, settings.seconds * LAST_SHARE)
     target = root / "results" / "results.json"
-    with Runner(order.course) as runner:
-        blank = Grader(keys_for(order), runner).result("", [])
+    with Grader(keys_for(order)) as grader:
+        blank = grader.result("", [])
+    blank.provenance.fingerprints = dict(zip(order.assignments, order.fingerprints, strict=True))
     if blank.provenance.confinement == "none":
         write_whole(target, no_grade_json(UNCONFINED))
         return
-    _Grading(order, root / "submission", target, blank).run(started + plan.seconds * GRADING_SHARE)
+    _Grading(order, root / "submission", target, blank).run(
+        started + settings.seconds * GRADING_SHARE
+    )
 
 
 def rehearse(source: Path) -> None:
     """Build the keys while the image is built, where an instructor sees what fails."""
-    keys_for(_read_source(source)[1])
+    settings, order = _read_source(source)
+    keys_for(order)
+    if order.fingerprints != settings.fingerprints:
+        print(OTHER_CASES, file=sys.stderr)
 
 
-def _read_source(source: Path) -> tuple[Plan, Order]:
-    plan = msgspec.json.decode((source / PLAN_FILE).read_bytes(), type=Plan)
-    course = find_course(source / COURSE_FOLDER)
-    return plan, Order(course, plan.assignments, read_seed(source / SEED_FILE), sandbox=True)
+def _read_source(source: Path) -> tuple[Settings, Order]:
+    settings = msgspec.json.decode((source / AUTOGRADER_FILE).read_bytes(), type=Settings)
+    course = read_course((source / COURSE_FOLDER).resolve())
+    return settings, place_order(
+        course, settings.assignments, read_seed(source / SEED_FILE), sandbox=True
+    )
 
 
 class _Grading:
@@ -152,8 +168,7 @@ class _Grading:
 
 def _grade(order: Order, submission: Path, part: Part) -> Result:
     work = read_path(submission, order.course.settings.limits)
-    with Runner(order.course, insist=True) as runner:
-        grader = Grader(keys_for(order), runner)
+    with Grader(keys_for(order), insist=True) as grader:
         return grader.grade("", grader.open(work), [part.assignment], part.exercises)
 
 

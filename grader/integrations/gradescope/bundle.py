@@ -10,12 +10,19 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.layout import PUBLIC_PACKAGE, SETTINGS_FILE, STAFF_PACKAGE, Course, find_course
+from grader.course.finding import find_course
+from grader.course.layout import PUBLIC_PACKAGE, SETTINGS_FILE, STAFF_PACKAGE, Course
 from grader.course.seed import secret_seed, seed_id
 from grader.errors import UsageError
-from grader.grading.workers import Order, keys_for
+from grader.grading.validation import insist_on_a_right_reference
+from grader.grading.workers import keys_for, place_order
 from grader.integrations.gradescope.report import STOPPED, no_grade_json
-from grader.integrations.gradescope.settings import COURSE_FOLDER, PLAN_FILE, SEED_FILE, Plan
+from grader.integrations.gradescope.settings import (
+    AUTOGRADER_FILE,
+    COURSE_FOLDER,
+    SEED_FILE,
+    Settings,
+)
 from grader.kit.contents import has_figures
 from grader.kit.requirements import student_requirements
 from grader.kit.wheels import Files, engine_requirements, engine_wheel, files_in
@@ -39,19 +46,21 @@ def build_autograder(
     memory_mb: int = 768,
 ) -> Autograder:
     """`minutes` and `memory_mb` are the limits that Gradescope is set to."""
-    found = find_course(course)
+    found = find_course(course, authoring=True)
     found.require_staff("gradescope")
-    names = tuple(found.select(assignments) or found.functions)
+    names = tuple(found.select(assignments) or found.assignments)
     _check_place(file, found)
     _check_memory(found, memory_mb)
     seed = secret_seed(found)
-    keys = keys_for(Order(found, names, seed, sandbox=True))
+    order = place_order(found, names, seed, sandbox=True)
+    keys = keys_for(order)
+    insist_on_a_right_reference(keys, names)
     material = _material(found)
     wheel_name, wheel = engine_wheel(_requirements(found, material), {}).build()
     scripts = files_in(SCRIPTS)
     files = {
         wheel_name: wheel,
-        PLAN_FILE: msgspec.json.encode(Plan(names, 60 * minutes)),
+        AUTOGRADER_FILE: msgspec.json.encode(Settings(names, 60 * minutes, order.fingerprints)),
         SEED_FILE: f"{seed}\n".encode(),
         "not_graded.json": no_grade_json(STOPPED),
         **{f"{COURSE_FOLDER}/{path}": content for path, content in material.items()},
@@ -73,7 +82,7 @@ def _check_place(file: Path, course: Course) -> None:
 def _is_autograder(file: Path) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
-            return PLAN_FILE in archive.namelist()
+            return AUTOGRADER_FILE in archive.namelist()
     except (OSError, zipfile.BadZipFile):
         return False
 

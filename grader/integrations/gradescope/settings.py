@@ -2,11 +2,12 @@
 
 from msgspec import Struct
 
-PLAN_FILE = "autograder.json"
+AUTOGRADER_FILE = "autograder.json"
 SEED_FILE = "seed"
 COURSE_FOLDER = "course"
 
 
-class Plan(Struct, frozen=True):
+class Settings(Struct, frozen=True):
     assignments: tuple[str, ...]
     seconds: float  # Gradescope's time limit
+    fingerprints: tuple[str, ...]  # of the cases, on the machine that made the zip

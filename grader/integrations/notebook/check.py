@@ -12,7 +12,8 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from grader.course.layout import Course, find_course
+from grader.course.finding import find_course
+from grader.course.layout import Course
 from grader.errors import GraderError, UsageError, unknown
 from grader.grading.checker import Checker, locate
 from grader.intake.files import read_path
@@ -109,7 +110,7 @@ def _check_functions(functions: Sequence[Function], course_folder: Path | None) 
 
 def _exercise(course: Course, function: Function, namespace: dict[str, Any]) -> str:
     """The function's own name, or the one it goes by: a lambda or a wrapper has no useful one."""
-    exercises = [name for names in course.functions.values() for name in names]
+    exercises = [exercise.name for exercise in course.exercises]
     names = [getattr(function, "__name__", type(function).__name__)]
     names += (name for name, value in namespace.items() if value is function)
     for name in names:
@@ -129,7 +130,7 @@ def _file(name: str, function: Function) -> Path:
 
 def _checker(course: Course) -> Checker:
     # A kit that was installed since the last call brings more assignments.
-    if _warm and (_warm[0].course, _warm[0].course.functions) != (course, course.functions):
+    if _warm and (_warm[0].course, _warm[0].course.exercises) != (course, course.exercises):
         _cool()
     if not _warm:
         _warm.append(Checker(course, Path.cwd()))

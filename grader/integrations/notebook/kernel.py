@@ -23,10 +23,11 @@ from grader.intake.files import read_path
 from grader.intake.programs import Programs
 from grader.loader.inert import INERT_PACKAGES
 from grader.loader.listing import Listing
-from grader.loader.statements import STAR, Script, Statement
+from grader.loader.script import Script
+from grader.loader.statements import STAR, Statement
 from grader.model.limits import MB
+from grader.model.program import Cell, Rules
 from grader.model.work import Work
-from grader.sandbox.protocol import Cell, Rules
 
 if TYPE_CHECKING:
     from grader.grading.grader import Grader
@@ -100,8 +101,8 @@ class Kernel:
             waiting += named
             for _, statement in makers:
                 # A name that was deleted is gone for a function, but was there for an assignment.
-                gone = statement.globals - values.keys() if statement.is_declaration else set()
-                waiting += sorted(statement.globals - gone)
+                gone = _globals(statement) - values.keys() if statement.is_declaration else set()
+                waiting += sorted(_globals(statement) - gone)
         return [*self._excerpts(entries), Cell(0, "\n".join([_REVIVE, *last_lines]))]
 
     def _recipe(
@@ -123,15 +124,15 @@ class Kernel:
             return self._with_changes(name, makers), "", []
         # The assignment is run all the same: if it reads a file, say, `batch` will refuse it.
         makers = [entry for entry in makers[:1] if self._can_be_repeated(entry.statement)]
-        if makers and makers[0].statement.binds_a_constant:
+        if makers and _is_constant(makers[0].statement):
             # A parameter's default may have been taken from an earlier value.
-            makers = [entry for entry in binders if entry.statement.binds_a_constant]
+            makers = [entry for entry in binders if _is_constant(entry.statement)]
         named = ", ".join(packer.named)
         return makers, f"{name} = _revive({data!r}, [{named}], {name * bool(makers)})", packer.named
 
     def _can_be_repeated(self, statement: Statement) -> bool:
         """Not a loop or a branch, nor an assignment that failed on a misspelt name."""
-        unknown = statement.globals - self._made - self.namespace.keys() - vars(builtins).keys()
+        unknown = _globals(statement) - self._made - self.namespace.keys() - vars(builtins).keys()
         return isinstance(statement.node, ast.Assign | ast.AnnAssign | ast.With) and not unknown
 
     def _with_changes(self, name: str, makers: list[Entry]) -> list[Entry]:
@@ -155,10 +156,10 @@ class KernelPrograms(Programs):
     """The running notebook, as one more file in the current folder."""
 
     def __init__(self, grader: "Grader", kernel: Kernel, answers: Mapping[str, Any]) -> None:
-        rules = grader.runner.rules
+        rules = grader.planner.rules
         cells = kernel.cells(answers, rules)
         text = "\n".join(cell.text for cell in cells).encode(errors="replace")
-        grader.runner.anticipate({NOTEBOOK: text})
+        grader.planner.anticipate({NOTEBOOK: text})
         # The folder may be a whole home, so it is read only if something in it may be needed.
         imports = (name for cell in cells[:-1] for name in _imports(cell.text))
         needs_files = any(
@@ -167,7 +168,7 @@ class KernelPrograms(Programs):
         )
         beside = read_path(Path.cwd(), rules.limits).files if needs_files else {}
         work = Work(beside | {NOTEBOOK: text}, chosen=NOTEBOOK)
-        super().__init__(grader.course, work, grader.runner)
+        super().__init__(grader.course, work, grader.planner)
         self._cells[NOTEBOOK] = cells
 
 
@@ -213,6 +214,18 @@ def _statements(text: str) -> list[Statement]:
     return script.statements
 
 
+def _globals(statement: Statement) -> set[str]:
+    return statement.reads | statement.sets_later | statement.annotation_names
+
+
+def _is_constant(statement: Statement) -> bool:
+    node = statement.node
+    if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
+        return False
+    arithmetic = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
+    return all(isinstance(part, arithmetic) for part in ast.walk(node.value))
+
+
 def _definition(value: Any, binders: list[Entry]) -> list[Entry]:
     """The `def` that made this function, which need not be the last that was typed."""
     try:
@@ -231,7 +244,7 @@ def _latest(name: str, binders: list[Entry]) -> list[Entry]:
     """The last statement that makes the name afresh, and those that build on it."""
     for at in reversed(range(len(binders))):
         statement = binders[at].statement
-        if statement.is_declaration or name not in statement.globals:
+        if statement.is_declaration or name not in _globals(statement):
             return binders[at:]
     return binders[:1]
 

@@ -14,6 +14,7 @@ from grader.errors import GraderError
 from grader.grading.checker import Checker, locate
 from grader.intake.names import role, tidy
 from grader.intake.programs import Programs
+from grader.model.exercise import definitions
 from grader.model.result import ExerciseResult
 from grader.render import wording
 from grader.render.terminal import check_report, one_line, printable
@@ -83,12 +84,12 @@ class WorkFile(pytest.File):
     def collect(self) -> Iterator["Exercise"]:
         for assignment in self.assignments:
             # A notebook's lines are those of its JSON, which an editor can open at a line.
-            text = self.path.read_text("utf-8", "replace")
+            content = self.path.read_bytes()
+            starts = definitions(content)
             for name, key in self.checker.grader.keys.practice(assignment).items():
                 node = Exercise.from_parent(self, name=name)
                 node.titles = [check.title for check in key.checks]
-                starts = [found.start() for found in re.finditer(rf"def\s+{name}\s*\(", text)]
-                node.line = text.count("\n", 0, max(starts, default=0))
+                node.line = content.count(b"\n", 0, starts.get(name, 0))
                 yield node
 
     @cached_property

@@ -57,22 +57,24 @@ def _is_project(names: list[str]) -> bool:
 
 
 def _answers(file: Path, content: bytes, imports: set[str], in_project: bool) -> bool:
-    from grader.course.layout import find_course
+    from grader.course.finding import installed_course, nearest_course
     from grader.errors import GraderError
 
+    # None of a course's code is run here, so it need not be trusted yet.
     try:
-        here, course = find_course(), find_course(work=file.parent)
+        courses = nearest_course(), installed_course()
     except GraderError:
         return False
-    if any(file.resolve().is_relative_to(own) for own in (here.public, here.staff)):
+    if any(file.resolve().is_relative_to(own) for own in (courses[0].public, courses[0].staff)):
         return False
-    given = {path.stem for path in course.public.glob("*.py")} - course.functions.keys()
-    defined = {name.decode() for name in re.findall(rb"def[ \t]+(\w+)", content)}
-    for assignment, exercises in course.functions.items():
-        count = len(defined.intersection(exercises))
-        mostly = 2 * count > len(exercises) and assignment in file.name.lower()
-        if (count and imports & given) or (mostly and not in_project):
-            return True
+    for course in courses:
+        given = {path.stem for path in course.public.glob("*.py")} - course.assignments.keys()
+        defined = course.defined_in(content)
+        for assignment, exercises in course.assignments.items():
+            count = len(set(exercises).intersection(defined))
+            mostly = 2 * count > len(exercises) and assignment in file.name.lower()
+            if (count and imports & given) or (mostly and not in_project):
+                return True
     return False
 
 

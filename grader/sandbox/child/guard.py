@@ -12,7 +12,8 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from grader.sandbox.protocol import Rules, Stop
+from grader.model.observation import Stop
+from grader.model.program import Rules
 
 _ACTIONS = {
     "use a file": """

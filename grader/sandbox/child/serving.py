@@ -14,33 +14,35 @@ from typing import Any
 
 from grader.loader.listing import Listing
 from grader.loader.modules import Loader
-from grader.loader.statements import Script
+from grader.loader.script import Script
 from grader.methods.base import Breach, Method
-from grader.methods.plain import NotPlain, encodable, plain
+from grader.methods.plain import NotPlain, plain
+from grader.model.exercise import Exercise
+from grader.model.observation import Observation, Stop, Stopped
+from grader.model.program import Rules
+from grader.model.text import encodable
 from grader.sandbox.child.guard import Guard
 from grader.sandbox.child.surroundings import Surroundings
 from grader.sandbox.child.wire import Wire
 from grader.sandbox.protocol import (
     Entering,
-    Needs,
-    Observation,
+    Loaded,
+    MissingModule,
     ReadNotebook,
     Ready,
-    Request,
-    Rules,
-    RunTrials,
-    Stop,
-    Stopped,
     Stuck,
     Survey,
     Trial,
 )
+
+MAX_REMARKS = 10
 
 
 class Child:
     def __init__(self, wire: Wire, rules: Rules, tried: list[str]) -> None:
         self.rules = rules
         self.listing = Listing()
+        self.scripts: dict[str, Script] = {}
         self._wire = wire
         self._tried = tried  # modules that were imported for this child, or could not be
         self._guard = Guard(rules, self.listing.locate)
@@ -48,26 +50,26 @@ class Child:
         self._abandoned: dict[str, Stop] = {}
         self._steps = [""]
         self._loader: Loader | None = None
+        self._kept: dict[Exercise, Loader] = {}
         wire.on_probe(lambda frame: wire.send(Stuck(self.listing.locate(frame))))
 
     def serve(self, confinement: str) -> None:
-        """Answer one request."""
+        """Answer lists of requests, until the grader hangs up."""
         self._wire.send(Ready(confinement))
         sys.meta_path[:] = [self]
         public = sys.modules[self.rules.public_package]
         vars(public).setdefault("__getattr__", self._public_module)
-        request: Request = pickle.loads(self._wire.receive())
         self._guard.watch()
-        if isinstance(request, ReadNotebook):
-            self._wire.send(self._read_notebook(request))
-        else:
-            self._abandoned = request.abandoned
-            if isinstance(request, Survey):
-                script = Script(request.file, request.cells, self.listing, self.step)
-                self._wire.send(Observation(sorted(script.started)))
-            else:
-                self._run(request)
-        self._wire.receive()
+        while True:
+            for request in pickle.loads(self._wire.receive()):
+                self._abandoned = request.abandoned
+                if isinstance(request, ReadNotebook):
+                    self._wire.send(_read_notebook(request))
+                elif isinstance(request, Survey):
+                    script = Script(request.file, request.cells, self.listing, self.step)
+                    self._wire.send(Observation(sorted(script.started)))
+                else:
+                    self._try(request)
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
@@ -106,58 +108,83 @@ class Child:
 
     def _ask_for(self, module: str) -> None:
         if module not in self._tried:
-            self._wire.send(Needs(module))
+            self._wire.send(MissingModule(module))
             os._exit(0)
 
-    def _read_notebook(self, request: ReadNotebook) -> Observation:
-        from grader.loader.notebooks import code_cells
-
+    def _try(self, trial: Trial) -> None:
+        loader = self._load(trial)
+        setback = loader.setback()
+        loaded = Loaded(
+            setback=encodable(setback.message) if setback else "",
+            remarks=[encodable(remark) for remark in loader.remarks()[:MAX_REMARKS]],
+            next_may_differ=loader.next_may_differ,
+        )
         try:
-            return Observation(code_cells(request.content))
+            function = loader.function()
         except Stopped as error:
-            return Observation(stop=error.stop)
-
-    def _run(self, request: RunTrials) -> None:
-        program = request.program
-        self._loader = loader = Loader(program, self)
+            loaded.stop = _sendable(error.stop)
+        self._wire.send(loaded)
         # Seeding takes longer than many calls do. It only makes a failing case repeat by itself.
-        uses_chance = any("rand" in cell.text for cells in program.files.values() for cell in cells)
-        for trial in request.trials:
+        files = trial.program.files.values()
+        uses_chance = any("rand" in cell.text for cells in files for cell in cells)
+        for count, (method, case) in enumerate(() if loaded.stop else trial.calls, start=1):
+            if uses_chance:
+                self._surroundings.reseed(zlib.crc32(case))
+            self._surroundings.begin_call(trial.keeps_prints)
+            seen = self._call(loader, trial, function, _unpack_method(method), pickle.loads(case))
+            seen.output = encodable(self._surroundings.printed)
+            self._wire.send(seen, flush=trial.replies_singly or count == len(trial.calls))
+
+    def _load(self, trial: Trial) -> Loader:
+        kept = self._kept.get(trial.exercise)
+        if self._loader not in (None, kept):
+            assert self._loader
+            self._loader.withdraw()
+        self._loader = loader = kept or Loader(trial.program, trial.exercise, trial.reading, self)
+        if not kept:
             self._surroundings.reseed(0)
-            loader.unload()
-            loader.prepare([trial.exercise])
-            for count, (method, case) in enumerate(trial.calls, start=1):
-                if uses_chance:
-                    self._surroundings.reseed(zlib.crc32(case))
-                self._surroundings.begin_call(keep_prints=request.detailed)
-                observation = self._call(loader, trial, _unpack_method(method), pickle.loads(case))
-                if request.detailed:
-                    suspicion = loader.suspicion(trial.exercise)
-                    if suspicion and suspicion != observation.stop:
-                        observation.remark = encodable(suspicion.message)
-                    observation.output = encodable(self._surroundings.printed)
-                self._wire.send(observation, flush=request.careful or count == len(trial.calls))
+            self._surroundings.begin_call(keep_prints=False)
+            loader.load()
+        if not trial.reloads:
+            self._kept[trial.exercise] = loader
+        return loader
 
     def _call(
-        self, loader: Loader, trial: Trial, method: Method, case: tuple[Any, ...]
+        self,
+        loader: Loader,
+        trial: Trial,
+        function: Callable[..., Any],
+        method: Method,
+        case: tuple[Any, ...],
     ) -> Observation:
         self._guard.attempt = None
-        value = stop = function = None
+        value = stop = None
         try:
-            function = loader.function(trial.exercise)
             value = plain(method.drive(function, case), self.rules.limits.answer_items)
         except NotPlain as error:
             stop = Stop("unusable", f"The function returned {error}.")
         except Breach as error:
             stop = Stop("breach", str(error), error.rule, self.listing.trace(error))
         except BaseException as error:
-            misfit = function and isinstance(error, TypeError) and _misfit(function, trial)
+            misfit = _misfit(function, trial) if isinstance(error, TypeError) else None
             refused = self._guard.explain(error, self.listing.trace(error))
             stop = misfit or refused or loader.stop(error)
         if stop := self._guard.attempt or stop:
-            texts = (stop.message, stop.tag, stop.traceback)
-            return Observation(stop=Stop(stop.kind, *map(encodable, texts)))
+            return Observation(stop=_sendable(stop))
         return Observation(value)
+
+
+def _sendable(stop: Stop) -> Stop:
+    return Stop(stop.kind, *map(encodable, (stop.message, stop.tag, stop.traceback)))
+
+
+def _read_notebook(request: ReadNotebook) -> Observation:
+    from grader.loader.notebooks import code_cells
+
+    try:
+        return Observation(code_cells(request.content))
+    except Stopped as error:
+        return Observation(stop=error.stop)
 
 
 @cache
@@ -172,7 +199,7 @@ def _misfit(function: Callable[..., Any], trial: Trial) -> Stop | None:
     except TypeError as error:
         return Stop(
             "signature",
-            f"The function is called as {trial.exercise}({', '.join(trial.parameters)}), by "
+            f"The function is called as {trial.exercise.name}({', '.join(trial.parameters)}), by "
             f"position, and cannot take that: {error}.",
         )
     except ValueError:  # a built-in may have no signature

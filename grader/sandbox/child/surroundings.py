@@ -16,7 +16,7 @@ import numpy as np
 from numpy.random import seed as seed_numpy
 
 from grader.model.limits import Limits
-from grader.sandbox.protocol import Stop
+from grader.model.observation import Stop
 
 RECURSION_LIMIT = 4000
 _PRINT, _OPEN = print, open

@@ -23,8 +23,8 @@ _COMPUTING = """
 # Importing a module, and then tightening the confinement. No student's code runs under these.
 _IMPORTING = """
     stat lstat fstat newfstatat statx lseek pread64 getdents64 readlink readlinkat fcntl
-    access uname getuid geteuid getgid getegid sched_getaffinity prctl
-    landlock_restrict_self
+    access faccessat faccessat2 uname getuid geteuid getgid getegid
+    sched_getaffinity prctl landlock_restrict_self
 """
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
@@ -126,11 +126,13 @@ def _filter(importing: bool) -> _Filter:
     # Shared pages outlive their mapping, and so would escape the cap on memory.
     allow("mmap", seccomp.Arg(3, seccomp.MASKED_EQ, mmap.MAP_SHARED, 0))
     if importing:
-        writing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
-        allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, writing, 0))
-        allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
-    with os.fdopen(os.memfd_create("filter"), "w+b") as compiled:
-        rules.export_bpf(compiled)
-        compiled.seek(0)
+        changing = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
+        allow("open", seccomp.Arg(1, seccomp.MASKED_EQ, changing, 0))
+        allow("openat", seccomp.Arg(2, seccomp.MASKED_EQ, changing, 0))
+    # A pipe holds far more than a filter, and needs neither a disk nor `memfd_create`.
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as compiled:
+        with os.fdopen(writing, "wb") as sink:
+            rules.export_bpf(sink)
         instructions = compiled.read()
     return _Filter(len(instructions) // _INSTRUCTION_BYTES, instructions)

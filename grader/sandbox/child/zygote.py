@@ -16,16 +16,17 @@ import numpy as np
 from grader.loader.listing import Listing
 from grader.loader.mounting import mount
 from grader.loader.needs import Needs
-from grader.loader.statements import Script
+from grader.loader.script import Script
 from grader.methods.plain import plain
+from grader.model.observation import Observation
+from grader.model.program import Cell, Rules
 from grader.sandbox.child.serving import Child
 from grader.sandbox.child.wire import Wire
-from grader.sandbox.protocol import Cell, Observation, Rules
 
 if TYPE_CHECKING:
     from grader.sandbox.child.walls import Walls
 
-MAX_ORDER_BYTES = 1 << 16
+MAX_MESSAGE_BYTES = 1 << 17
 LIFETIMES = 20  # as a multiple of the limits that the grader holds a child to
 REHEARSALS = 10  # enough for the interpreter to specialise the code
 
@@ -33,7 +34,7 @@ REHEARSALS = 10  # enough for the interpreter to specialise the code
 def fork_children(control_descriptor: int) -> None:
     """Serve the grader until it goes away.
 
-    An order is a list of modules to import, or a descriptor for a new child to talk over, or None
+    A message is a list of modules to import, or a descriptor for a new child to talk over, or None
     to end that child. Nothing that a student chose passes through here, as later children could
     find it in memory.
     """
@@ -43,17 +44,17 @@ def fork_children(control_descriptor: int) -> None:
     from grader.sandbox.child.walls import Walls
 
     control = socket.socket(fileno=control_descriptor)
-    rules: Rules = pickle.loads(control.recv(MAX_ORDER_BYTES))
+    rules: Rules = pickle.loads(control.recv(MAX_MESSAGE_BYTES))
     walls = Walls(rules.confine)
     mount(rules.public_package, rules.course_root)
     _rehearse()
     child = 0
     while True:
         gc.freeze()  # a child's collector then copies none of these pages
-        order, descriptors, _, _ = socket.recv_fds(control, MAX_ORDER_BYTES, 1)
-        if not order:
+        message, descriptors, _, _ = socket.recv_fds(control, MAX_MESSAGE_BYTES, 1)
+        if not message:
             return
-        modules: list[str] | None = pickle.loads(order)
+        modules: list[str] | None = pickle.loads(message)
         if modules is None:
             # Only now is the child reaped, so its id cannot have passed to another process.
             os.kill(child, signal.SIGKILL)
@@ -116,7 +117,7 @@ def _rehearse() -> None:
     """Fill the caches of compiled patterns and types once, rather than in every child."""
     for _ in range(REHEARSALS):
         cells = [Cell(0, '"""A."""\nimport a\n\ndef f(x: a.X) -> int:\n    return a.g(x)\n')]
-        Needs(Script("", cells, Listing(), lambda _: nullcontext()), ["f"])
+        Needs(Script("", cells, Listing(), lambda _: nullcontext()), ["f"], {})
         msgspec.json.encode(Observation(plain((np.zeros(2), [0.5, 1]), 10)))
 
 

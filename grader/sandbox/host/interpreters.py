@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from grader.steady import HASH_SEED, import_path
+
 # All that a child learns of the environment: what Python and BLAS need in order to start.
 _KEPT_VARIABLES = (
     "LD_LIBRARY_PATH",
@@ -53,15 +55,11 @@ def start_zygote() -> Started:
 
 
 def start_python(call: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    # The current folder may be a student's, with a random.py or numpy.py in it.
-    here = Path.cwd()
-    path = [entry for entry in sys.path if Path(entry).is_absolute() and Path(entry) != here]
-    path.append(str(Path(__file__).parents[3]))
     kept = (*_KEPT_VARIABLES, "PATH") if sys.platform == "win32" else _KEPT_VARIABLES
     environment = {name: os.environ[name] for name in kept if name in os.environ}
-    environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
+    environment |= dict.fromkeys(_ONE_THREAD, "1") | HASH_SEED
     program = (
-        f"import gc, sys; gc.disable(); sys.path[:] = {path!a}\n"
+        f"import gc, sys; gc.disable(); sys.path[:] = {import_path()!a}\n"
         "from grader.sandbox.child import zygote\n"
         f"try: zygote.{call}\n"
         "except (ConnectionError, EOFError): pass"
@@ -69,7 +67,7 @@ def start_python(call: str, **streams: Any) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         [sys.executable, "-s", "-c", program],
         env=environment,
-        cwd=here.anchor,
+        cwd=Path.cwd().anchor,
         # Ctrl-C is for the grader, which then ends its children.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -12,8 +12,9 @@ from contextlib import suppress
 from typing import Protocol
 
 from grader.errors import GraderError
+from grader.model.program import Rules
 from grader.sandbox.host.interpreters import can_fork, start_python, start_zygote
-from grader.sandbox.protocol import Rules, framed
+from grader.sandbox.protocol import framed
 
 CHUNK_BYTES = 1 << 18
 SEND_SECONDS = 60
@@ -65,12 +66,12 @@ class Zygote:
         ours, theirs = socket.socketpair()
         with theirs:
             try:
-                return _Forked(self.order(pickle.dumps([]), theirs.fileno()), ours, self)
+                return _Forked(self.ask(pickle.dumps([]), theirs.fileno()), ours, self)
             except BaseException:
                 ours.close()
                 raise
 
-    def order(self, message: bytes, *descriptors: int) -> int:
+    def ask(self, message: bytes, *descriptors: int) -> int:
         try:
             socket.send_fds(self._control, [message], descriptors)
             answer: int = pickle.loads(self._control.recv(CHUNK_BYTES))
@@ -110,7 +111,7 @@ class _Forked:
 
     def end(self) -> int:
         with self._line:
-            return self._zygote.order(pickle.dumps(None))
+            return self._zygote.ask(pickle.dumps(None))
 
 
 class Spawner:

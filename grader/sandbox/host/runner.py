@@ -1,32 +1,21 @@
-"""Getting a request answered by a fresh child, however often it has to start again."""
+"""Getting requests answered by a child, however often it has to start again."""
 
 import pickle
-import pkgutil
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from grader.course.layout import PUBLIC_PACKAGE, STAFF_PACKAGE, Course
 from grader.errors import UsageError
+from grader.model.observation import Observation, Stop
+from grader.model.program import Rules
 from grader.sandbox.host.processes import SandboxError, make_launcher
 from grader.sandbox.host.session import FORGED, Ended, Session
-from grader.sandbox.protocol import (
-    Entering,
-    Needs,
-    Observation,
-    ReadNotebook,
-    Ready,
-    Request,
-    Rules,
-    RunTrials,
-    Stop,
-)
+from grader.sandbox.protocol import Entering, Loaded, MissingModule, Ready, Request, Trial
 
-HURRIED_SECONDS = 0.5
 STARTING_SECONDS = 60
-MAX_MODULES = 50
-MAX_ABANDONED = 10
+MAX_MODULES = 200
+MAX_ABANDONED = 20
 MAX_ATTEMPTS = 3
 
 NOTEBOOK_READER = "grader.loader.notebooks"
@@ -37,46 +26,31 @@ _COMMON = """
     unicodedata numpy.ma numpy.typing
 """
 _COMMON_MODULES = frozenset(_COMMON.split())
+_MODULE_NAME = re.compile(r"[\w.]{1,200}")
 _TOO_MANY_MODULES = Stop("blocked", "The code imports too many modules.")
 
 
 @dataclass
-class Lessons:
-    """What earlier children showed that a program needs, or cannot get through."""
+class Report:
+    """What a child said to one request."""
 
-    modules: list[str] = field(default_factory=list)
-    abandoned: dict[str, Stop] = field(default_factory=dict)
-
-
-def rules_for(course: Course, confine: bool) -> Rules:
-    found = (module.name for module in pkgutil.iter_modules([str(course.public)]))
-    return Rules(
-        str(course.root),
-        PUBLIC_PACKAGE,
-        STAFF_PACKAGE,
-        tuple(name for name in found if name not in course.functions),
-        course.settings.packages,
-        course.settings.limits,
-        confine,
-    )
+    is_first: bool  # whether no other request had been through that child
+    loaded: Loaded | None = None
+    observations: list[Observation] = field(default_factory=list)
+    ending: Stop | None = None  # what ended the child before its last reply
 
 
 class Runner:
-    def __init__(self, course: Course, *, confine: bool = True, insist: bool = False) -> None:
+    """Starts children, each with the modules that all of them may share already loaded."""
+
+    def __init__(self, rules: Rules, insist: bool) -> None:
         """With `insist`, nothing is run unless it is confined."""
-        self.rules = rules_for(course, confine)
-        self._public = course.public
+        self.rules = rules
         self._insist = insist
         self._for_a_class = False
         self._confinement = ""
         self._warm: set[str] = set()
-        self._launcher = make_launcher(self.rules)
-
-    def __enter__(self) -> "Runner":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        self._launcher = make_launcher(rules)
 
     def close(self) -> None:
         self._launcher.close()
@@ -84,15 +58,8 @@ class Runner:
     @property
     def confinement(self) -> str:
         if not self._confinement:
-            self.ask(None, Lessons())
+            self.start([]).end()
         return self._confinement
-
-    def anticipate(self, files: Mapping[str, bytes]) -> None:
-        """Start loading what these files are likely to need, while the key is built."""
-        pattern = rf"from ({PUBLIC_PACKAGE}\.\w+) import".encode()
-        for path, content in files.items():
-            self.warm(name.decode() for name in re.findall(pattern, content))
-            self.warm([NOTEBOOK_READER] if path.lower().endswith(".ipynb") else [])
 
     def prepare_for_a_class(self, modules: Iterable[str]) -> None:
         """Load these and the common modules now, and no more for whatever a child asks.
@@ -102,115 +69,138 @@ class Runner:
         self.warm([*modules, *_COMMON_MODULES])
         self._for_a_class = True
 
-    def warm(self, modules: Iterable[str]) -> None:
+    def warm(self, modules: Iterable[str]) -> bool:
+        """Load those that may be shared for all later children. Returns whether any was new."""
         new = {name for name in modules if name not in self._warm and self._is_shareable(name)}
         if new:
             self._warm |= new
             self._launcher.warm(sorted(new))
+        return bool(new)
 
-    def ask(
-        self, request: Request | None, lessons: Lessons
-    ) -> tuple[list[Observation], Stop | None]:
-        """The observations that arrive, and what ended the child if that was before the last."""
-        faults = 0
-        while True:
-            try:
-                with self._session(lessons) as session:
-                    answer = self._converse(session, request, lessons) if request else ([], None)
-                if answer is not None:
-                    return answer
-            except SandboxError:
-                faults += 1
-                self._launcher.close()
-                self._launcher = make_launcher(self.rules)
-                self._launcher.warm(sorted(self._warm))
-                if faults == MAX_ATTEMPTS:
-                    raise
-
-    @contextmanager
-    def _session(self, lessons: Lessons) -> Iterator[Session]:
+    def start(self, modules: list[str]) -> Session:
+        """A new child, which has imported these modules too."""
         session = Session(self._launcher.launch(), self.rules.limits)
+        session.process.send(pickle.dumps(modules))
         try:
-            session.process.send(pickle.dumps(lessons.modules))
-            try:
-                ready = session.receive(STARTING_SECONDS, STARTING_SECONDS)
-            except Ended as ended:
-                raise SandboxError("A process for the code could not be started.") from ended
-            assert isinstance(ready, Ready)
-            if self._insist and ready.confinement == "none":
-                raise UsageError(
-                    "Students' code cannot be confined here. That takes Linux (WSL 2, a virtual "
-                    "machine or a container will do) with libseccomp (`apt install libseccomp2`). "
-                    "To run it unconfined, with all your rights, pass --no-sandbox."
-                )
-            self._confinement = ready.confinement
-            yield session
-        finally:
-            session.end()
-
-    def _converse(
-        self, session: Session, request: Request, lessons: Lessons
-    ) -> tuple[list[Observation], Stop | None] | None:
-        """None if the child taught something that a new one should start with."""
-        limits = self.rules.limits
-        due, seconds = 1, limits.call_seconds
-        if isinstance(request, RunTrials):
-            session.expect_answers()
-            due = sum(len(trial.calls) for trial in request.trials)
-            seconds = min(seconds, HURRIED_SECONDS) if request.hurried else seconds
-        if not isinstance(request, ReadNotebook):
-            request.abandoned = lessons.abandoned
-        session.process.send(pickle.dumps(request))
-        session.restart_clock()
-        observations: list[Observation] = []
-        step = ""
-        try:
-            while len(observations) < due:
-                reply = session.receive(
-                    limits.call_seconds if step else seconds, limits.exercise_seconds
-                )
-                if isinstance(reply, Needs) and self._learn(reply.module, lessons):
-                    return None
-                if isinstance(reply, Observation) and not _is_skipped(reply):
-                    observations.append(reply)
-                elif isinstance(reply, Entering):
-                    step = reply.step
-                else:
-                    raise Ended(_TOO_MANY_MODULES if isinstance(reply, Needs) else FORGED)
-                session.restart_clock()
+            ready = session.receive(STARTING_SECONDS, STARTING_SECONDS)
         except Ended as ended:
-            if step and step not in lessons.abandoned and len(lessons.abandoned) < MAX_ABANDONED:
-                lessons.abandoned[step] = ended.stop
-                return None
-            return observations, ended.stop
-        return observations, None
+            session.end()
+            raise SandboxError("A process for the code could not be started.") from ended
+        assert isinstance(ready, Ready)
+        if self._insist and ready.confinement == "none":
+            session.end()
+            raise UsageError(
+                "Students' code cannot be confined here. That takes Linux (WSL 2, a virtual "
+                "machine or a container will do) with libseccomp (`apt install libseccomp2`). "
+                "To run it unconfined, with all your rights, pass --no-sandbox."
+            )
+        self._confinement = ready.confinement
+        return session
 
-    def _learn(self, module: str, lessons: Lessons) -> bool:
-        is_fixed = self._for_a_class and module not in _PARSERS
-        if not is_fixed and module not in self._warm and self._is_shareable(module):
-            self.warm([module])
-        elif (
-            self.rules.allows(module)
-            and re.fullmatch(r"[\w.]{1,200}", module)
-            and module not in lessons.modules
-            and len(lessons.modules) < MAX_MODULES
-        ):
-            lessons.modules.append(module)
-        else:
-            return False
-        return True
+    def restart(self) -> None:
+        self._launcher.close()
+        self._launcher = make_launcher(self.rules)
+        self._launcher.warm(sorted(self._warm))
 
     def _is_shareable(self, module: str) -> bool:
-        if module in _PARSERS or module in self.rules.packages:
-            return True
+        rules = self.rules
+        if module in _PARSERS or self._for_a_class:
+            return module in _PARSERS
         package, *inner = module.split(".")
-        if package == PUBLIC_PACKAGE and re.fullmatch(r"[\w.]{1,200}", module):
-            place = self._public.joinpath(*inner)
+        if package == rules.public_package and _MODULE_NAME.fullmatch(module):
+            place = Path(rules.course_root, package, *inner)
             exists = place.is_dir() or place.with_suffix(".py").is_file()
-            return exists and all(inner) and self.rules.allows(module)
-        return module in _COMMON_MODULES and self.rules.allows(module)
+            return exists and all(inner) and rules.allows(module)
+        return module in rules.packages or (module in _COMMON_MODULES and rules.allows(module))
 
 
-def _is_skipped(observation: Observation) -> bool:
+class Conversation:
+    """One child, and those that take its place if it ends. Only one may be open at a time."""
+
+    def __init__(self, runner: Runner, modules: list[str]) -> None:
+        """`modules` are for these children alone. It grows as they ask for more."""
+        self._runner = runner
+        self._modules = modules
+        self._session: Session | None = None
+
+    def __enter__(self) -> "Conversation":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._end()
+
+    def ask(self, requests: Sequence[Request]) -> list[Report]:
+        """A report for each request, in order."""
+        reports: list[Report] = []
+        attempts = 0
+        while waiting := requests[len(reports) :]:
+            try:
+                is_first = self._session is None
+                self._session = session = self._session or self._runner.start(self._modules)
+                session.process.send(pickle.dumps(waiting))
+                for request in waiting:
+                    report = self._hear(session, request, Report(is_first))
+                    is_first = False
+                    reports += [report] if report else []
+                    if report is None or report.ending:
+                        self._end()
+                        break
+            except SandboxError:
+                self._session = None
+                self._runner.restart()
+                if (attempts := attempts + 1) == MAX_ATTEMPTS:
+                    raise
+        return reports
+
+    def _end(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.end()
+
+    def _hear(self, session: Session, request: Request, report: Report) -> Report | None:
+        """None if the request must be put to a new child, with one more module or step known."""
+        limits = self._runner.rules.limits
+        is_loading, due, step = isinstance(request, Trial), 1, ""
+        if isinstance(request, Trial):
+            session.expect_answers()
+            due = len(request.calls)
+        session.begin_stretch()
+        try:
+            while is_loading or len(report.observations) < due:
+                seconds = limits.call_seconds if step or is_loading else request.seconds
+                # The child keeps its loading to about one exercise's time. This backs that up.
+                reply = session.receive(seconds, limits.exercise_seconds * (1 + is_loading))
+                if isinstance(reply, MissingModule):
+                    if self._provide(reply.module):
+                        return None
+                    raise Ended(_TOO_MANY_MODULES)
+                if isinstance(reply, Entering):
+                    step = reply.step
+                elif isinstance(reply, Loaded) and is_loading and not _is_skipped(reply):
+                    report.loaded, is_loading, due = reply, False, 0 if reply.stop else due
+                    session.begin_stretch()
+                elif isinstance(reply, Observation) and not (is_loading or _is_skipped(reply)):
+                    report.observations.append(reply)
+                else:
+                    raise Ended(FORGED)
+        except Ended as ended:
+            if step and step not in request.abandoned and len(request.abandoned) < MAX_ABANDONED:
+                request.abandoned[step] = ended.stop
+                return None
+            report.ending = ended.stop
+        return report
+
+    def _provide(self, module: str) -> bool:
+        """Have the next child find this module, if that is allowed."""
+        if self._runner.warm([module]):
+            return True
+        is_new = module not in self._modules and len(self._modules) < MAX_MODULES
+        if is_new and self._runner.rules.allows(module) and _MODULE_NAME.fullmatch(module):
+            self._modules.append(module)
+            return True
+        return False
+
+
+def _is_skipped(reply: Loaded | Observation) -> bool:
     """Only the grader skips cases."""
-    return observation.stop is not None and observation.stop.kind == "skipped"
+    return reply.stop is not None and reply.stop.kind == "skipped"

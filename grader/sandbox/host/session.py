@@ -1,6 +1,7 @@
 """Listening to one child, within limits of time and size. Nothing that it says is trusted."""
 
 import math
+import operator
 import signal
 import sys
 import time
@@ -9,16 +10,17 @@ from contextlib import suppress
 import msgspec
 
 from grader.model.limits import MB, Limits
+from grader.model.observation import Stop
 from grader.sandbox.host.meter import POLL_SECONDS, Meter, Usage
 from grader.sandbox.host.processes import Process, SandboxError
-from grader.sandbox.protocol import HEADER, Reply, Stop, Stuck
+from grader.sandbox.protocol import HEADER, Reply, Stuck
 
 PROBE_SECONDS = 0.3
 # Time on the clock, as a multiple of the CPU limit, for what counts neither as CPU nor as idle.
 WALL_FACTOR = 100
 BYTES_PER_ITEM = 16
 SPARE_ITEMS = 10_000  # for a message and a traceback
-LARGEST_ANSWERS = 10  # how many of the largest replies one child may send
+LARGEST_ANSWERS = 10  # how many of the largest replies one exercise may send
 KILLED = -9
 PYTHON_MB = 200  # what the interpreter and the packages may take
 
@@ -48,22 +50,24 @@ class Session:
         self._buffer = bytearray()
         self._exit_code: int | None = None
         self._max_bytes = int(6 * limits.source_mb * MB)  # a notebook's code, as JSON
-        self._max_items = self._items_left = math.inf
+        self._max_items = math.inf
         self._meter = Meter(process.pid)
-        self.restart_clock()
+        self.begin_stretch()
 
     def expect_answers(self) -> None:
         """From here on the student's code can write the replies, so bound what they unpack to."""
         limits = self._limits
         self._max_items = 2 * limits.answer_items + limits.output_characters + SPARE_ITEMS
         self._max_bytes = BYTES_PER_ITEM * self._max_items
-        self._items_left = LARGEST_ANSWERS * self._max_items
 
-    def restart_clock(self) -> None:
-        self._start: Usage | None = None  # the first measurement after this moment
+    def begin_stretch(self) -> None:
+        """Renew the limits on one exercise, as a child may serve several."""
+        self._items_left = LARGEST_ANSWERS * self._max_items
+        self._stretch_start: Usage | None = None  # the first measurement after this moment
 
     def receive(self, cpu_seconds: float, total_seconds: float) -> Reply:
-        """The next reply, within CPU limits that count from `restart_clock` and from the start."""
+        """The next reply, within CPU limits that count from now and from `begin_stretch`."""
+        self._start: Usage | None = None
         while (reply := self._next_reply()) is None:
             chunk = self.process.read(POLL_SECONDS)
             if chunk == b"":
@@ -101,11 +105,13 @@ class Session:
         limits = self._limits
         now = self._meter.measure()
         self._start = start = self._start or now
+        self._stretch_start = self._stretch_start or now
+        used = Usage(*map(operator.sub, now, self._stretch_start))
         if now.cpu - start.cpu > cpu_seconds or now.wall - start.wall > WALL_FACTOR * cpu_seconds:
-            raise self._timed_out(limits.call_seconds)
-        if now.cpu > total_seconds or now.wall > WALL_FACTOR * total_seconds:
+            raise self._timed_out(max(cpu_seconds, limits.call_seconds))
+        if used.cpu > total_seconds or used.wall > WALL_FACTOR * total_seconds:
             raise self._timed_out(total_seconds)
-        if now.idle > limits.idle_seconds:
+        if used.idle > limits.idle_seconds:
             message = f"The code was stopped after waiting for {limits.idle_seconds:g} seconds."
             raise Ended(Stop("timeout", message, traceback=self._where()))
         # On Linux the kernel holds the limit.

@@ -1,0 +1,166 @@
+"""Running the top level of one of a student's files, in one of these readings.
+
+quick    Only the imports, definitions and assignments that the answer names. This serves nearly
+         everyone, and skips training runs for free.
+plain    All of it, from top to bottom, as `import` does. A statement that fails is left out.
+lenient  The plain reading, for a file that also needs what the quick one forgives: slips,
+         annotations, and cells out of order. The main block supplies names that are missing.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import PurePosixPath
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from grader.loader.needs import Needs
+from grader.loader.patience import CUT_SHORT, Overrun
+from grader.loader.script import Script
+from grader.loader.slips import UNBOUND, Binding, is_blank, meant
+from grader.loader.statements import STAR, Statement
+from grader.model.observation import Stop, Stopped
+
+if TYPE_CHECKING:
+    from grader.loader.modules import Loader
+
+_UNDONE = (
+    "{} changes `{}`, which your answers use. They were graded without that change, but Python "
+    "makes it: use another name there, or take the line out."
+)
+_FROM_MAIN = (
+    "{} sets up what your answers use. It was run for grading, but Python's `import` would skip "
+    'it: move it out from under `if __name__ == "__main__":`.'
+)
+_TOO_EARLY = "{} uses a name before it is defined. It was run later, but Python would stop there."
+_UNKNOWN_TYPE = "{} names the type `{}`, which is not imported. Python would stop there."
+
+
+class File:
+    def __init__(self, path: str, name: str, script: Script, loader: "Loader") -> None:
+        self.path, self.script, self._loader = path, script, loader
+        # On a class of its own, so that the file may define a `__getattr__` too.
+        self.module: ModuleType = type("module", (ModuleType,), {"__getattr__": self._lack})(name)
+        self.namespace = vars(self.module)
+        self.namespace.update(__builtins__=loader.builtins, __file__=path, __path__=[])
+        self.needs = Needs(script, loader.wanted, self.namespace)
+        self.problems: dict[str, Stop] = dict(script.syntax_errors)  # why a name may be missing
+        self.errors: dict[Statement, BaseException] = {}  # of the statements that were left out
+        self.has_slips = False  # whether forgiving makes a difference here
+        self._remarks: list[str] = []
+        self._history: dict[str, list[Binding]] = {}
+
+    def run(self) -> None:
+        reading, statements = self._loader.reading, self.script.statements
+        self._loader.wanted.update(*(statement.words for statement in self.needs.statements))
+        for statement in statements:
+            if statement in self.needs.quick or not (reading == "quick" or statement.is_main):
+                self._execute(statement)
+        main_block = [statement for statement in statements if statement.is_main]
+        if supplier := next(filter(self._fills_a_gap, main_block), None):
+            self.has_slips = True
+            if reading == "lenient":
+                self._remarks.append(_FROM_MAIN.format(supplier.place))
+                for statement in main_block:
+                    self._execute(statement)
+
+    def retry(self) -> bool:
+        """Run again the statements that lacked a name. Returns whether any got through."""
+        early = [s for s, why in self.errors.items() if isinstance(why, NameError | ImportError)]
+        self.has_slips |= bool(early)
+        mended = [s for s in early if self._loader.reading != "plain" and self._execute(s)]
+        self._remarks += (_TOO_EARLY.format(s.place) for s in mended if self.needs.set_by(s))
+        return bool(mended)
+
+    def forgive(self) -> None:
+        """Undo slips. The plain reading only notes that there are some."""
+        loader = self._loader
+        for name, history in self._history.items():
+            last = history[-1]
+            builtin = [Binding(loader.builtins[name], None)] if name in loader.builtins else []
+            if len(builtin + history) > 1 and last.statement:
+                asked = {word for user in self.needs.statements for word in user.asks_of(name)}
+                asked |= {"__call__"} if name == loader.exercise.name else set()
+                value = meant(name, builtin + history, asked, loader.is_stub).value
+                self.has_slips |= value is not last.value
+                if value is not last.value and loader.reading != "plain":
+                    self.namespace[name] = value
+                    if not last.statement.is_main:
+                        self._remarks.append(_UNDONE.format(last.statement.place, name))
+
+    def remarks(self) -> Iterator[str]:
+        """Where this reading departs from Python's own, as far as names can tell."""
+        script, reading = self.script, self._loader.reading
+        if script.first_error:
+            yield f"{script.first_error.message} Such lines were repaired or left out for grading."
+        yield from self._remarks
+        for statement in script.statements if reading != "plain" else ():
+            if statement in self.needs.quick:
+                unknown = statement.annotation_names.difference(self.namespace, script.binders)
+                for name in sorted(unknown.difference(self._loader.builtins)):
+                    yield _UNKNOWN_TYPE.format(statement.place, name)
+            elif reading == "quick" and not (statement.is_main or statement.is_declaration):
+                for name in sorted(self.needs.set_by(statement)):
+                    yield _UNDONE.format(statement.place, name)
+
+    def setbacks(self) -> Iterator[Stop]:
+        """What went wrong in statements that may have been meant to make or fill a needed name."""
+        for statement, error in self.errors.items():
+            if not statement.is_declaration and self.needs.set_by(statement):
+                yield self._stop_in(statement, error)
+        for name in sorted(self.script.loose_errors.keys() & self.needs.names):
+            is_declared = any(s.is_declaration for s in self.script.binders.get(name, ()))
+            if not is_declared and name not in self._loader.builtins:
+                yield self.script.loose_errors[name]
+
+    def _execute(self, statement: Statement) -> bool:
+        """Returns whether it ran to its end."""
+        loader = self._loader
+        is_exact = loader.reading == "plain" and not self.script.defers_annotations
+        code = statement.code_with_annotations if is_exact else statement.code
+        self.errors.pop(statement, None)
+        loader.running.append(statement)
+        try:
+            with ExitStack() as watchers:
+                if is_exact or not statement.runs_nothing:
+                    watchers.enter_context(loader.host.step(f"{statement.place} {statement.index}"))
+                if not (statement.is_declaration or statement.runs_nothing):
+                    role = self.needs.role_of(statement, loader.host.rules.exercises)
+                    watchers.enter_context(loader.patience.watching(role))
+                exec(code, self.namespace)
+            loader.stubs += [self.namespace[name] for name in statement.binds if statement.is_stub]
+        except BaseException as error:
+            if isinstance(error, Stopped) and error.stop.kind == "timeout":
+                loader.patience.charge_time_out()
+            self.errors[statement] = error
+            self.problems |= dict.fromkeys(statement.binds, self._stop_in(statement, error))
+        loader.running.pop()
+        self._remember_bindings(statement)
+        return statement not in self.errors
+
+    def _remember_bindings(self, statement: Statement) -> None:
+        binds_no_others = statement.is_declaration and STAR not in statement.binds
+        for name in self.needs.names & statement.binds if binds_no_others else self.needs.names:
+            value, history = self.namespace.get(name, UNBOUND), self._history.get(name)
+            if value is not (history[-1].value if history else UNBOUND):
+                self._history.setdefault(name, []).append(Binding(value, statement))
+
+    def _fills_a_gap(self, statement: Statement) -> bool:
+        names = self.needs.names if STAR in statement.binds else self.needs.handled_by(statement)
+        builtins = self._loader.builtins
+        return any(
+            is_blank(self.namespace.get(name, builtins.get(name))) for name in names - {STAR}
+        )
+
+    def _stop_in(self, statement: Statement, error: BaseException) -> Stop:
+        cause = CUT_SHORT if isinstance(error, Overrun) else self._loader.stop(error)
+        message = f"Loading stopped in {statement.place}. {cause.message}"
+        return Stop(cause.kind, message, cause.tag, cause.traceback)
+
+    def _lack(self, name: str) -> Any:
+        """What another file gets when it asks this one for a name that it lacks."""
+        path = PurePosixPath(self.path)
+        if path.stem == "__init__" and (module := self._loader.module_at(path.parent / name)):
+            return module
+        if name in self.problems:
+            raise Stopped(self.problems[name])
+        raise AttributeError(f"{self.path} has no {name!r}")
