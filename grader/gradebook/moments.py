@@ -1,11 +1,9 @@
 """Dates and times as people type them and as Moodle prints them."""
 
-import json
 import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
-from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 END_OF_DAY = time(23, 59)
@@ -84,7 +82,7 @@ def _parse(typed: str, zone: tzinfo | None) -> datetime:
         return None
 
     try:
-        # What the text leaves out shows as a difference between two defaults.
+        # dateutil fills in missing parts from `default`, so two defaults show what is missing.
         first, second = (
             parser.parse(
                 text, default=default, dayfirst=bool(numeric and numeric[2] == "."), tzinfos=resolve
@@ -119,8 +117,10 @@ class WorksheetDates:
             return None
         found = self._in_known_language(text, clocks[-1])
         if found is None and not self._tried_all and re.search(r"[^\W\d]{3}", text):
+            from babel.localedata import locale_identifiers
+
             self._tried_all = True
-            self._languages += sorted(_calendars())
+            self._languages += sorted(name for name in locale_identifiers() if len(name) == 2)
             found = self._in_known_language(text, clocks[-1])
         if found is None:  # a spreadsheet may have respelled it
             try:
@@ -160,23 +160,20 @@ def _calendar(
     language: str,
 ) -> tuple[list[re.Pattern[str]], list[re.Pattern[str]], re.Pattern[str], re.Pattern[str]]:
     """Patterns for a language's months, weekdays, a.m. and p.m."""
+    from babel import Locale
 
     def any_of(*names: str) -> re.Pattern[str]:
         spellings = (unicodedata.normalize("NFKC", name).casefold() for name in names)
         either = "|".join(re.escape(name).replace(r"\ ", " ?") for name in spellings)
         return re.compile(rf"(?<!{_LETTER})({either})(?!{_LETTER})")
 
-    months, weekdays, ([morning], [afternoon]) = _calendars()[language]
+    locale = Locale(language)
+    uses = ("format", "stand-alone")  # many languages inflect a name inside a date
+    months = [locale.months[use][width] for use in uses for width in ("wide", "abbreviated")]
+    periods = locale.day_periods["format"]["abbreviated"]
     return (
-        [any_of(*spellings) for spellings in months],
-        [any_of(*spellings) for spellings in weekdays],
-        any_of("am", "a. m.", morning),
-        any_of("pm", "p. m.", afternoon),
+        [any_of(*(names[month] for names in months)) for month in range(1, 13)],
+        [any_of(*(locale.days[use]["wide"][day] for use in uses)) for day in range(7)],
+        any_of("am", "a. m.", periods.get("am", "am")),
+        any_of("pm", "p. m.", periods.get("pm", "pm")),
     )
-
-
-@cache
-def _calendars() -> dict[str, list[list[list[str]]]]:
-    """By language. A table of our own, since all of Babel would add 36 MB to the install."""
-    table = json.loads(Path(__file__).with_name("calendars.json").read_bytes())
-    return dict(table["languages"])

@@ -12,6 +12,7 @@ from grader.kit.wheels import ENGINE, Files, engine_requirements
 # What the grader requires only for staff's commands, or for the course that it comes with.
 # A command must get as far as saying that it is for staff, so nothing here is imported at its top.
 _NOT_FOR_CHECKING = {
+    "babel",
     "chardet",
     "gymnasium",
     "python-dateutil",
