@@ -1,6 +1,6 @@
 """Making students' text safe to show, and any text fit for a console's encoding."""
 
-import re
+import codecs
 import unicodedata
 
 # Persian and Indic names and many emoji need the joiners, which neither hide nor reorder text.
@@ -37,24 +37,27 @@ def shorten(text: str, length: int) -> str:
 
 def printable(text: str, encoding: str) -> str:
     """`text` with whatever `encoding` lacks spelled out: γ becomes gamma, and ≤ becomes <=."""
+    return text.encode(encoding, "grader.spell_out").decode(encoding)
 
-    def replace(match: re.Match[str]) -> str:
-        character, start = match[0], match.start()
-        if _has(encoding, character):
-            return character
-        before, after = text[start - 1 : start], text[start + 1 : start + 2]
-        if mark := _script_mark(character):
-            opening = "" if before and _script_mark(before) == mark else mark
-            return opening + "".join(map(_spelled, unicodedata.normalize("NFKD", character)))
-        word = _spelled(character)
-        if not (word.isalpha() and len(word) > 1):
-            return word
-        # Without spaces, γλ would run together into one word.
-        left = " " if before.isalnum() else ""
-        right = " " if after.isalnum() and _has(encoding, after) and not _script_mark(after) else ""
-        return left + word + right
 
-    return text if _has(encoding, text) else re.sub(r"[^\x00-\x7f]", replace, text)
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """A codec's error handler, which gives ASCII for the characters that it could not encode."""
+    assert isinstance(error, UnicodeEncodeError)
+    text, spelled = error.object, ""
+    for at in range(error.start, error.end):
+        before, word = text[at - 1 : at], _spelled(text[at])
+        if mark := _script_mark(text[at]):
+            word = word if before and _script_mark(before) == mark else mark + word
+        elif word.isalpha() and len(word) > 1:
+            # Without spaces, γλ and γx would each run together into one word.
+            after = text[at + 1 : at + 2] if at + 1 == error.end else ""
+            word = f" {word}" if before.isalnum() else word
+            word += " " if after.isalnum() and not _script_mark(after) else ""
+        spelled += word
+    return spelled, error.end
+
+
+codecs.register_error("grader.spell_out", _spell_out)
 
 
 def _visible(character: str) -> str:
@@ -63,15 +66,8 @@ def _visible(character: str) -> str:
     return " " if unicodedata.category(character) == "Zs" else ascii(character)[1:-1]
 
 
-def _has(encoding: str, text: str) -> bool:
-    try:
-        text.encode(encoding)
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
 def _script_mark(character: str) -> str:
+    """_ for a subscript, ^ for a superscript, and nothing for any other character."""
     return {"<sub>": "_", "<super>": "^"}.get(
         unicodedata.decomposition(character).split(" ")[0], ""
     )
