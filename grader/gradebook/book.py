@@ -91,7 +91,7 @@ class Gradebook:
         for assignment in result.assignments:
             if assignment.lateness:
                 status["late"] = status.get("late") or assignment.lateness.status == "late"
-                if doubt := self._deadlines.verdict(assignment.name, submission).doubt:
+                if doubt := self._deadlines.timing(assignment.name, submission).doubt:
                     self._doubts[doubt].add(student)
             for exercise in assignment.exercises if self._overrides else ():
                 if entry := self._overrides.get((student, assignment.name, exercise.name)):
@@ -236,15 +236,15 @@ class Gradebook:
         terms = self._policy.terms[assignment.name]
         record = None
         if terms.deadline and assignment.file is not None:
-            verdict = self._deadlines.verdict(assignment.name, submission)
+            timing = self._deadlines.timing(assignment.name, submission)
             record = Lateness(
-                status=verdict.status,
+                status=timing.status,
                 deadline=terms.extensions.get(submission.student, terms.deadline),
-                submitted_at=verdict.submitted_at,
-                penalty=verdict.penalty,
+                submitted_at=timing.submitted_at,
+                penalty=timing.penalty,
                 score_before_penalty=score,
             )
-            score = round(score * (1 - verdict.penalty), DECIMALS)
+            score = round(score * (1 - timing.penalty), DECIMALS)
         return replace(
             assignment, exercises=exercises, score=score, weight=terms.weight, lateness=record
         )

@@ -35,7 +35,9 @@ FLAG_GRACE = (
 )
 
 
-class Verdict(Struct, frozen=True):
+class Timing(Struct, frozen=True):
+    """Whether a submission kept to its deadline, and what share of its score that costs."""
+
     status: Literal["on_time", "late", "unknown"]
     penalty: float = 0
     submitted_at: datetime | None = None
@@ -46,17 +48,20 @@ class Deadlines:
     def __init__(
         self, policy: Policy, roster: Roster | None, flag_deadlines: dict[str, datetime]
     ) -> None:
-        """`flag_deadlines` gains each assignment's deadline when a late mark is first judged."""
+        """`flag_deadlines` holds the deadline that Canvas's LATE marks refer to, by assignment.
+
+        An assignment that is not in it is added, with today's deadline, when a mark is first used.
+        """
         self._policy, self._roster, self._flag_deadlines = policy, roster, flag_deadlines
 
-    def verdict(self, assignment: str, submission: Submission) -> Verdict:
+    def timing(self, assignment: str, submission: Submission) -> Timing:
         terms = self._policy.terms[assignment]
         assert terms.deadline is not None
         deadline = terms.extensions.get(submission.student, terms.deadline)
         if moment := submission.submitted_at or self._time_on_roster(submission.student):
             return _by_time(terms, deadline, moment, self._policy.zone)
         if submission.late is None:
-            return Verdict("unknown", doubt=NO_RECORD)
+            return Timing("unknown", doubt=NO_RECORD)
         first = self._flag_deadlines.setdefault(assignment, terms.deadline)
         return _by_flag(terms, deadline, submission.late, terms.canvas_deadline or first)
 
@@ -76,31 +81,31 @@ class Deadlines:
         return cache(WorksheetDates().read)
 
 
-def _by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | None) -> Verdict:
+def _by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | None) -> Timing:
     if moment.tzinfo is None:
         if zone is None:
-            return Verdict("unknown", submitted_at=moment, doubt=NO_ZONE)
+            return Timing("unknown", submitted_at=moment, doubt=NO_ZONE)
         moment = moment.replace(tzinfo=zone)
     # Work handed in at 23:59:40 meets a deadline of 23:59.
     minute = moment.replace(second=0, microsecond=0)
     grace = timedelta(minutes=terms.late.grace_minutes)
     if minute.timestamp() <= deadline.timestamp() + grace.total_seconds():
-        return Verdict("on_time", submitted_at=moment)
+        return Timing("on_time", submitted_at=moment)
     # Within one zone Python subtracts clock times, so a day stays a day when the clocks change.
     local = zone or deadline.tzinfo
     delay = minute.astimezone(local) - deadline.astimezone(local) - grace
     days = max(1, math.ceil(delay / timedelta(days=1)))
-    return Verdict("late", terms.late.share(days), moment)
+    return Timing("late", terms.late.share(days), moment)
 
 
-def _by_flag(terms: Terms, deadline: datetime, late: bool, flag_deadline: datetime) -> Verdict:
+def _by_flag(terms: Terms, deadline: datetime, late: bool, flag_deadline: datetime) -> Timing:
     """Judge by a mark that says only on which side of `flag_deadline` the work came."""
     if not late:
         kept = deadline >= flag_deadline
-        return Verdict("on_time") if kept else Verdict("unknown", doubt=FLAG_MOVED)
+        return Timing("on_time") if kept else Timing("unknown", doubt=FLAG_MOVED)
     if deadline > flag_deadline:
-        return Verdict("unknown", doubt=FLAG_MOVED if deadline == terms.deadline else FLAG_EXTENDED)
+        return Timing("unknown", doubt=FLAG_MOVED if deadline == terms.deadline else FLAG_EXTENDED)
     if deadline + timedelta(minutes=terms.late.grace_minutes) > flag_deadline:
-        return Verdict("unknown", doubt=FLAG_GRACE)
+        return Timing("unknown", doubt=FLAG_GRACE)
     least = terms.late.share(1)
-    return Verdict("late", least, doubt=FLAG_ONE_DAY if terms.late.share(2) > least else "")
+    return Timing("late", least, doubt=FLAG_ONE_DAY if terms.late.share(2) > least else "")

@@ -20,7 +20,9 @@ Index = tuple[int, ...]
 Entry = tuple[Index, Any, Any]  # with the expected value there, and the student's
 
 
-class Cell(NamedTuple):
+class Pair(NamedTuple):
+    """One entry of the expected value and the same entry of the student's, as text."""
+
     expected: str
     got: str
     wrong: bool
@@ -28,7 +30,7 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     label: str
-    cells: list[Cell]
+    cells: list[Pair]
 
 
 class Table(NamedTuple):
@@ -66,7 +68,7 @@ def table(example: Example) -> Table | None:
             remark += ", some wrong" if len(with_wrong) > MAX_ROWS else ", with nothing wrong"
     return Table(
         [
-            Row(label(index), [_cell(right, mine, is_wrong(at)) for at, right, mine in entries])
+            Row(label(index), [_pair(right, mine, is_wrong(at)) for at, right, mine in entries])
             for index, entries in shown
         ],
         remark and f"{remark}.",
@@ -129,13 +131,13 @@ def _entries(expected: Any, got: Any, index: Index) -> Iterator[Entry]:
         yield index, expected, got
 
 
-def _cell(expected: Any, got: Any, wrong: bool) -> Cell:
+def _pair(expected: Any, got: Any, wrong: bool) -> Pair:
     right, mine = _text(expected, 1), _text(got, 1)
     if wrong and right == mine:
-        return Cell(shorten(ascii(expected), 24), shorten(ascii(got), 24), wrong)
+        return Pair(shorten(ascii(expected), 24), shorten(ascii(got), 24), wrong)
     if isinstance(expected, str):
         right = one_line(expected)
-    return Cell(shorten(right, MAX_TEXT_LENGTH), shorten(mine, MAX_CELL_LENGTH), wrong)
+    return Pair(shorten(right, MAX_TEXT_LENGTH), shorten(mine, MAX_CELL_LENGTH), wrong)
 
 
 def _whole(value: Any) -> str:
