@@ -111,7 +111,7 @@ class Gradebook:
             ids=tuple(filter(None, dict.fromkeys([*submission.ids, *on_roster]))),
             prefix=submission.prefix,
             handed_in=student not in self._absent,
-            score=None if status["grader fault"] else result.score,
+            score=None if result.has_fault else result.score,
             max_score=result.max_score,
             marks={a.name: table.Marks.of(a, result) for a in result.assignments},
             status=[label for label, applies in status.items() if applies],

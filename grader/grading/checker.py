@@ -72,10 +72,9 @@ class Checker:
         return self.path.resolve() if self.path.is_dir() else self.path.resolve().parent
 
     def read(self) -> Work:
-        work = read_path(self.path, self.course.settings.limits)
-        if self.path.is_dir():  # one's own folder is meant to hold handouts, figures and the like
-            work.notes = [note for note in work.notes if not note.message.startswith("Not graded")]
-        return work
+        # One's own folder is meant to hold handouts, figures and the like. An archive is not.
+        limits = self.course.settings.limits
+        return read_path(self.path, limits, note_other_files=not self.path.is_dir())
 
     def check(self) -> Result:
         return self.grade(self.read())

@@ -16,11 +16,11 @@ MOST_LISTED = 10
 Found = tuple[str, int, File]  # the path of its folder with a closing slash, the depth, the file
 
 
-def collect(entries: Iterable[Entry], limits: Limits) -> Work:
-    """The .py and .ipynb files in and below `entries`, with notes on everything else."""
+def collect(entries: Iterable[Entry], limits: Limits, *, note_other_files: bool = True) -> Work:
+    """The .py and .ipynb files in and below `entries`, with notes on what was not read."""
     collector = _Collector(limits)
     collector.gather(list(entries), "", depth=0, nesting=0)
-    return Work(collector.files, collector.all_notes())
+    return Work(collector.files, collector.notes(note_other_files))
 
 
 class _Collector:
@@ -35,7 +35,7 @@ class _Collector:
         self.others = _Listing()
 
     def gather(self, entries: list[Entry], prefix: str, depth: int, nesting: int) -> None:
-        """Take one folder or archive. Archives in it come last, so they crowd nothing out."""
+        """Take one folder or archive. Archives come last, so they cannot use up the limits."""
         found = sorted(self._find(entries, prefix, depth), key=_priority)
         archives = [item for item in found if role(item[2].name) == "archive"]
         admitted = [
@@ -133,10 +133,10 @@ class _Collector:
     def _refuse(self, path: str, reason: str) -> None:
         self.refusals.add(f"{brief(path)} was not read: {reason}.")
 
-    def all_notes(self) -> list[Note]:
+    def notes(self, note_other_files: bool) -> list[Note]:
         notes = [Note("unreadable", line) for line in self.refusals.lines("{} more were not read.")]
         notes += [Note("info", line) for line in self.renamed.lines("{} more were renamed.")]
-        if others := ", ".join(self.others.lines("and {} more")):
+        if note_other_files and (others := ", ".join(self.others.lines("and {} more"))):
             notes.append(Note("info", f"Not graded (hidden, or not .py or .ipynb): {others}."))
         return notes
 

@@ -16,17 +16,21 @@ from grader.intake.tree import Entry, File, Folder, Unreadable, file_on_disk, fo
 from grader.model.limits import Limits
 from grader.model.work import Work
 
-# A loose net for what a file may import. It only decides which helpers are read first.
+# Matches the names that a file imports, and some more. It only picks which helpers are read first.
 _MODULE_NAME = re.compile(r"(?:from |import |[.,] ?)(?=([^\W\d]\w*))")
 _SEARCHED_BYTES = 256 * 1024
 
 
-def read_path(path: Path, limits: Limits) -> Work:
-    """The work in a folder or archive, or one chosen file with the helpers that lie beside it."""
+def read_path(path: Path, limits: Limits, *, note_other_files: bool = True) -> Work:
+    """The work in a folder or archive, or one chosen file with the helpers that lie beside it.
+
+    `note_other_files` asks for a note that lists hidden folders and files that are not code.
+    """
     status = look_up(path)
     if stat.S_ISDIR(status.st_mode):
         try:
-            return collect(contents(folder_on_disk(str(path))), limits)
+            entries = contents(folder_on_disk(str(path)))
+            return collect(entries, limits, note_other_files=note_other_files)
         except Unreadable as error:
             raise UsageError(f"Cannot read {shown(path)}: {error}. Check who may.") from error
     if path.is_symlink():
@@ -40,7 +44,7 @@ def read_path(path: Path, limits: Limits) -> Work:
             f"{shown(path)} is not a .py file, a notebook, a zip or a tar archive. "
             "Name one of those, or the folder that holds the work."
         )
-    work = collect([file], limits)
+    work = collect([file], limits, note_other_files=note_other_files)
     if kind != "archive" and work.files:
         [(work.chosen, content)] = work.files.items()
         start = content[:_SEARCHED_BYTES].decode(errors="ignore")

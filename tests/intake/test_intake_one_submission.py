@@ -271,6 +271,13 @@ def test_a_wrong_path_gets_a_suggestion(tmp_path, name, advice):
         read_path(tmp_path / name, LIMITS)
 
 
+def test_other_files_can_go_unmentioned_while_refusals_are_still_noted(tmp_path):
+    folder = write(tmp_path, {"a.py": CODE, "report.pdf": b"%PDF", "old.rar": b"Rar!"})
+    refusal, others = read_path(folder, LIMITS).notes
+    assert "report.pdf" in others.message
+    assert read_path(folder, LIMITS, note_other_files=False).notes == [refusal]
+
+
 def test_reading_plain_files_imports_no_archive_library(tmp_path):
     script = """
 import pathlib, sys
