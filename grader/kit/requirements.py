@@ -10,11 +10,12 @@ from grader.kit.contents import has_figures, top_level_imports
 from grader.kit.wheels import ENGINE, Files, engine_requirements
 
 # What the grader requires only for staff's commands, or for the course that it comes with.
-# A command must get as far as saying that it is for staff, so nothing here is imported at its top.
+# Import these inside functions: in a kit, a staff command must load, to say that it is for staff.
 _NOT_FOR_CHECKING = {
     "babel",
     "chardet",
     "gymnasium",
+    "packaging",
     "python-dateutil",
     "pyyaml",
     "tzdata",
@@ -24,6 +25,9 @@ _NOT_FOR_CHECKING = {
 
 def student_requirements(course: Course, public: Files) -> tuple[list[str], list[str]]:
     """The requirements, and those of the course's `packages` that are not installed here."""
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
     listed = set(course.settings.packages)
     imported = {
         module
@@ -34,12 +38,16 @@ def student_requirements(course: Course, public: Files) -> tuple[list[str], list
     ours = {ENGINE, PUBLIC_PACKAGE, *sys.stdlib_module_names}
     providers = _providers((listed | imported) - ours)
     missing = sorted(listed - ours - providers.keys())
-    wanted = {_name(name) for name in (*providers.values(), *missing)} - {ENGINE}
+    wanted: set[str] = {canonicalize_name(name) for name in (*providers.values(), *missing)}
     if has_figures(public):
         wanted.add("matplotlib")
-    for_checking = {_name(line) for line in engine_requirements()} - _NOT_FOR_CHECKING
-    bounded = [line for line in engine_requirements("plot") if _name(line) in wanted | for_checking]
-    return sorted({*bounded, *(wanted - set(map(_name, bounded)))}), missing
+    # Where the grader requires a package too, its line is used, since that bounds the version.
+    lines = {
+        line: canonicalize_name(Requirement(line).name) for line in engine_requirements("plot")
+    }
+    wanted |= {lines[line] for line in engine_requirements()} - _NOT_FOR_CHECKING
+    bounded = {line for line, name in lines.items() if name in wanted}
+    return sorted(bounded | (wanted - {ENGINE, *lines.values()})), missing
 
 
 def _providers(modules: Iterable[str]) -> dict[str, str]:
@@ -52,7 +60,3 @@ def _providers(modules: Iterable[str]) -> dict[str, str]:
         for module in set(pattern.findall(distribution.read_text("RECORD") or ""))
         if module
     }
-
-
-def _name(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()

@@ -19,7 +19,6 @@ TEMPLATE = "student_template"
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _LITTER = re.compile(r"\..*|__pycache__|.*\.py[co]|.*~|#.*#|thumbs\.db|desktop\.ini", re.I)
-_EXTRA = re.compile(r"""(?:;| and) *extra == ['"]([^'"]+)['"]""")
 
 Files = dict[str, bytes]  # contents, by a relative path with forward slashes
 
@@ -79,11 +78,17 @@ def engine_wheel(requirements: Iterable[str], beside: Mapping[str, bytes]) -> Wh
 
 def engine_requirements(*extras: str) -> list[str]:
     """What the installed grader requires, with these of its extras."""
-    return [
-        _EXTRA.sub("", line)
-        for line in _installed().requires or ()
-        if not (extra := _EXTRA.search(line)) or extra[1] in extras
-    ]
+    from packaging.requirements import Requirement
+
+    lines = []
+    for requirement in map(Requirement, _installed().requires or ()):
+        marker = requirement.marker
+        if marker and "extra ==" in str(marker):  # other markers are for the installing machine
+            if not any(marker.evaluate({"extra": extra}) for extra in extras):
+                continue
+            requirement.marker = None
+        lines.append(str(requirement))
+    return lines
 
 
 def template_folder() -> Path:

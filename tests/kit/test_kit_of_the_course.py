@@ -154,7 +154,15 @@ def test_neither_the_seed_nor_a_path_of_this_machine_is_in_the_kit(kit, everythi
 def test_students_install_what_they_use_and_no_more(kit):
     names = {requirement.name for requirement in requirements(kit)}
     assert {"numpy", "gymnasium", "matplotlib", "pytest"} <= names
-    assert not names & {"grader", "pyyaml", "chardet", "wheel", "distributed", "playwright"}
+    assert not names & {
+        "grader",
+        "babel",
+        "pyyaml",
+        "chardet",
+        "wheel",
+        "distributed",
+        "playwright",
+    }
 
 
 def test_the_entry_points_carry_over(laptop):
