@@ -1,30 +1,60 @@
 """The course policy: weights, deadlines, late penalties and extensions, read from TOML."""
 
-import json
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta, tzinfo
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 
 from grader.errors import UsageError, unknown
 from grader.gradebook.sheet import read_text
 
-SCHEMA = Path(__file__).parent.parent / "schemas" / "policy.schema.json"
-
 _LENGTH = re.compile(r"\+? ?(\d{1,4}(?:[.,]\d+)?) ?(w|week|d|day|h|hr|hour|min|minute)s?", re.I)
 _UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}
 
 
+class _Expected(NamedTuple):
+    """What may be typed for a key. Annotations hold these, so each record describes its table."""
+
+    wording: str
+    fits: Callable[[Any], bool] = lambda value: isinstance(value, dict)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str | date)  # TOML has dates without quotes
+
+
+def _is_amount(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= 1_000_000
+
+
+_PERCENT = _Expected(
+    "0 or a number from 1 to 100, without quotes or a % sign (a tenth is 10)",
+    lambda value: _is_amount(value) and (value == 0 or 1 <= value <= 100),
+)
+_MINUTES = _Expected("a number of minutes, without quotes", _is_amount)
+_WEIGHT = _Expected("a number from 0 to 1000000, without quotes", _is_amount)
+_ZONE = _Expected('a time zone in quotes, such as "Europe/Berlin"', lambda name: type(name) is str)
+_MOMENT = _Expected('a date and time, such as "2026-03-01 23:59"', _is_text)
+_COLUMN = _Expected(
+    "the title of a column in the roster, in quotes", lambda title: _is_text(title) and title != ""
+)
+_EXTENSION = _Expected(
+    'a date or a length such as "3 days", for a student whose id is in quotes if it holds a dot',
+    _is_text,
+)
+_EXTENSIONS = _Expected('a table, headed [extensions], with lines such as ada = "3 days"')
+
+
 class Penalty(Struct, frozen=True):
-    percent: float = 0
-    percent_per_day: float = 0
-    max_percent: float = 100
-    grace_minutes: float = 0
+    percent: Annotated[float, _PERCENT] = 0
+    percent_per_day: Annotated[float, _PERCENT] = 0
+    max_percent: Annotated[float, _PERCENT] = 100
+    grace_minutes: Annotated[float, _MINUTES] = 0
 
     def share(self, days: int) -> float:
         """The share of the score that is lost after this many started days."""
@@ -34,12 +64,23 @@ class Penalty(Struct, frozen=True):
 class Terms(Struct, frozen=True):
     """The policy for one assignment."""
 
-    weight: float = 1
-    deadline: datetime | None = None
-    canvas_deadline: datetime | None = None
-    column: str | None = None
-    late: Penalty = Penalty()
-    extensions: dict[str, datetime] = {}  # by student
+    weight: Annotated[float, _WEIGHT] = 1
+    deadline: Annotated[datetime | None, _MOMENT] = None
+    canvas_deadline: Annotated[datetime | None, _MOMENT] = None
+    column: Annotated[str | None, _COLUMN] = None
+    late: Annotated[Penalty, _Expected("a table, headed [late]")] = Penalty()
+    extensions: Annotated[dict[str, Annotated[datetime, _EXTENSION]], _EXTENSIONS] = {}
+
+
+# The top of the file may set any of the terms for all assignments, except a weight.
+_TOP_KEYS = {
+    "timezone": Annotated[str, _ZONE],
+    **{k: hint for k, hint in get_type_hints(Terms, include_extras=True).items() if k != "weight"},
+    "assignments": Annotated[
+        dict[str, Annotated[Terms, _Expected("a table, headed [assignments.NAME]")]],
+        _Expected("one table for each assignment, headed [assignments.NAME]"),
+    ],
+}
 
 
 class Policy(Struct):
@@ -55,7 +96,7 @@ def read_policy(
     from grader.gradebook.moments import read_zone
 
     document = _load(path)
-    _validate(path, document, assignments)
+    _check(path, "", document, _TOP_KEYS, assignments)
     policy = Policy({})
     if "timezone" in document:
         with _key(path, "timezone"):
@@ -102,7 +143,7 @@ def _load(path: Path) -> dict[str, Any]:
     # TOML wants seconds, which nobody types in a deadline.
     text = re.sub(r"(= *\d{4}-\d\d-\d\d[T ]\d\d:\d\d)(?![:\d])", r"\1:00", text)
     try:
-        # No key takes "nan" or "inf", and as text they fail the schema.
+        # No key takes "nan" or "inf", and as text they are refused where a number belongs.
         return tomllib.loads(text, parse_float=lambda n: n if n[-1].isalpha() else float(n))
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"line (\d+)", str(error))
@@ -113,34 +154,35 @@ def _load(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _as_json(value: object) -> Any:
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    return value.isoformat() if isinstance(value, date) else value
-
-
-def _validate(path: Path, document: dict[str, Any], assignments: Collection[str]) -> None:
-    from jsonschema import Draft202012Validator
-
-    schema = json.loads(SCHEMA.read_bytes())
-    for error in Draft202012Validator(schema).iter_errors(_as_json(document)):
-        keys = [str(key) for key in error.absolute_path]
-        rule: Any = error.schema
-        found: Any = error.instance
-        if error.validator != "additionalProperties":
-            shown = "a table" if isinstance(found, dict) else repr(found)
-            raise UsageError(
-                f"{path}: {'.'.join(keys)}: expected {rule['description']}, not {shown}."
-            )
-        key = next(key for key in found if key not in rule["properties"])
-        with _key(path, ".".join([*keys, key])):
-            if key in schema["properties"]:
-                raise ValueError(
-                    "this key does not belong in this table. Move it above the [line]."
-                )
-            if key in assignments:
-                raise ValueError(f"an assignment's table is headed [assignments.{key}].")
-            raise unknown("key", key, rule["properties"])
+def _check(
+    path: Path,
+    prefix: str,
+    table: dict[str, Any],
+    keys: dict[str, Any],
+    assignments: Collection[str],
+) -> None:
+    """Check a table, and those inside it. `keys` has the annotation of each allowed key."""
+    for key, value in table.items():
+        with _key(path, prefix + key):
+            if key not in keys:
+                if key in _TOP_KEYS:
+                    raise ValueError(
+                        "this key does not belong in this table. Move it above the [line]."
+                    )
+                if key in assignments:
+                    raise ValueError(f"an assignment's table is headed [assignments.{key}].")
+                raise unknown("key", key, keys)
+            kind, expected = get_args(keys[key])
+            if not expected.fits(value):
+                shown = repr(value.isoformat() if isinstance(value, date) else value)
+                shown = "a table" if isinstance(value, dict) else shown
+                raise ValueError(f"expected {expected.wording}, not {shown}.")
+        if isinstance(value, dict):
+            if get_origin(kind) is dict:  # its keys are students or assignments
+                inner = dict.fromkeys(value, get_args(kind)[1])
+            else:
+                inner = get_type_hints(kind, include_extras=True)
+            _check(path, f"{prefix}{key}.", value, inner, assignments)
 
 
 def _terms(

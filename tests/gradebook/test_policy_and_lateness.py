@@ -132,6 +132,13 @@ def test_a_forgotten_option_is_remembered_until_it_is_dropped(desk):
         ("2026-03-01", "2026-13-01", "is not a date"),
         ("23:59", "23:59 EST", "several time zones"),
         ("max_percent = 30", "deadline = 2026-03-01", "late.deadline: .*Move it"),
+        ("= 30", "= 101", "late.max_percent: expected .* not 101"),
+        ("= 30", "= true", "late.max_percent: expected .* not True"),
+        ("[late]", "weight = 2\n[late]", "weight: There is no key 'weight'"),
+        ("[late]", "extensions = 3\n[late]", r"extensions: expected a table, headed \[ext"),
+        ("[late]", "[extensions]\nbo.b = '1 day'\n[late]", "extensions.bo: .*dot, not a table"),
+        ("[assignments.", "[", r"prediction: .*headed \[assignments.prediction\]"),
+        ("deadline", "column = ''\ndeadline", "prediction.column: expected the title"),
     ],
 )
 def test_policy_errors_name_the_key(desk, old, new, cause):
