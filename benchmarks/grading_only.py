@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.course.layout import find_course
 from grader.course.seed import secret_seed
 from grader.grading.workers import Job, Order, dispatch, local_workers
-from grader.intake.download import open_download
+from grader.platforms.download import open_download
 
 course = find_course()
 order = Order(course, (sys.argv[2],), secret_seed(course), sandbox=True)

@@ -1,1 +1,1 @@
-"""From results to grades: the roster, the course policy, overrides, and the files to upload."""
+"""From results to grades: the roster, the course policy, overrides, and which grade goes where."""

@@ -9,17 +9,18 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import UsageError
-from grader.gradebook import feedback_zip, table, upload
+from grader.gradebook import table, upload
 from grader.gradebook.attention import Attention, Rank
-from grader.gradebook.identity import Directory
 from grader.gradebook.lateness import Deadlines
 from grader.gradebook.memory import Memory
 from grader.gradebook.overrides import HEADER, Entry, read_overrides
 from grader.gradebook.policy import Policy, Terms, read_policy
 from grader.gradebook.roster import Person, Roster
 from grader.gradebook.wording import listed
+from grader.intake.identity import Directory
 from grader.model.result import AssignmentResult, ExerciseResult, Lateness, Override, Result
 from grader.model.work import Platform, Submission
+from grader.platforms import moodle
 from grader.storage import write_whole
 
 DECIMALS = 6  # enough to keep every real difference, and none of floating point's noise
@@ -138,7 +139,7 @@ class Gradebook:
             roster = self._roster
             targets = upload.find_targets(roster, list(columns), rare, self._policy, self.attention)
             if targets:
-                written.append(self._out / upload.file_name(roster))
+                written.append(self._out / roster.upload_name)
                 sheet = upload.filled_sheet(roster, self._rows, targets, self.attention)
                 write_whole(written[-1], sheet)
             absent = (person for work in self.absent for person in self._members(work))
@@ -147,8 +148,8 @@ class Gradebook:
         if self._platform == "moodle":
             pages = {r.prefix: page(r.student) for r in rows if r.prefix and r.score is not None}
             if pages:
-                written.append(self._out / feedback_zip.FILE_NAME)
-                feedback_zip.write_feedback_zip(written[-1], pages)
+                written.append(self._out / moodle.FEEDBACK_ZIP)
+                moodle.write_feedback_zip(written[-1], pages)
         self._remove_stale_exports([path.name for path in written[1:]])
         return written
 
@@ -156,7 +157,7 @@ class Gradebook:
         return self._roster.members.get(submission.student, []) if self._roster else []
 
     def _protect_roster(self, roster: Roster) -> None:
-        ours = {table.FILE_NAME, upload.file_name(roster), *self._memory.exports}
+        ours = {table.FILE_NAME, roster.upload_name, *self._memory.exports}
         if roster.sheet.path.resolve() in {(self._out / name).resolve() for name in ours}:
             raise UsageError(
                 f"The roster {roster.sheet.path} is a file that this run replaces. "
@@ -267,7 +268,7 @@ class Gradebook:
         )
 
     def _rarely_started(self, graded: list[str]) -> list[str]:
-        """One stray file, or a stub in a zipped kit, makes an assignment count for everyone."""
+        """The assignments that most have not started. One stray file can get such a one graded."""
         started = [
             {name for name, marks in row.marks.items() if not marks.missing}
             for row in self._rows.values()

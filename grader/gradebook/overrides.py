@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import UsageError, unknown
-from grader.gradebook.identity import loose_id, squash
-from grader.gradebook.sheet import Rows, Sheet, from_number, read_sheet, tidy, to_number
+from grader.intake.identity import loose_id, squash
+from grader.intake.sheet import Rows, Sheet, from_number, read_sheet, tidy, to_number
 
 Exercises = Mapping[str, Mapping[str, float]]
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 from msgspec import Struct
 
 from grader.errors import UsageError, unknown
-from grader.gradebook.sheet import read_text
+from grader.intake.sheet import read_text
 
 _LENGTH = re.compile(r"\+? ?(\d{1,4}(?:[.,]\d+)?) ?(w|week|d|day|h|hr|hour|min|minute)s?", re.I)
 _UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}

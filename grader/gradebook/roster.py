@@ -10,11 +10,13 @@ from msgspec import Struct
 
 from grader.errors import UsageError
 from grader.gradebook.attention import Attention
-from grader.gradebook.identity import Directory, bare_id, squash, words
-from grader.gradebook.layouts import LINK_HEADER, participant_id, read_roster
-from grader.gradebook.sheet import tidy
 from grader.gradebook.wording import listed
+from grader.intake.identity import Directory, bare_id, squash, words
+from grader.intake.sheet import tidy
 from grader.model.work import Platform, Submission
+from grader.platforms.layout import LINK_HEADER
+from grader.platforms.recognise import read_roster
+from grader.platforms.upload import upload_name
 
 _HOW_TO_LINK = (
     f'add a column "{LINK_HEADER}" to the roster, and put the work\'s name in the right rows'
@@ -50,6 +52,7 @@ class Roster:
         for work in submissions:
             download.add(work.student, (work.student, *work.ids), work.name or work.student)
         self.sheet, self.layout = read_roster(path, lambda text: bool(download.find(text)))
+        self.upload_name = upload_name(self.sheet, self.layout)
         self.people = self._read_people()
         self.members: dict[str, list[Person]] = {}  # by student
         self._attention = attention
@@ -76,8 +79,7 @@ class Roster:
         not_people = set(self.layout.not_people)
         for index, row in enumerate(self.sheet.rows):
             ids = [self._read_id(index, column) for column in self.layout.ids]
-            if self.layout.platform == "moodle":
-                ids[0] = participant_id(ids[0])
+            ids[:1] = map(self.layout.read_id, ids[:1])
             name = tidy(" ".join(row[column] for column in self.layout.names))
             if index not in not_people and (any(ids) or name):
                 key = (tuple(ids), name, 0 if any(ids) else index)
@@ -100,7 +102,7 @@ class Roster:
         return known
 
     def _join(self, submissions: Sequence[Submission]) -> None:
-        """Match by the instructor's word, then by group, then by id, and last by name."""
+        """Match by the "Handed in as" column, then by group, then by id, and last by name."""
         directory: Directory[Person] = Directory()
         links: Directory[Person] = Directory()
         groups: defaultdict[str, dict[Person, None]] = defaultdict(dict)
@@ -113,7 +115,8 @@ class Roster:
                 groups[group][person] = None
 
         teams = {work.student: self._team(work, groups, directory) for work in submissions}
-        # Moodle numbers groups and people apart, so beside a group a number alone says nothing.
+        # On Moodle, a group's number can equal a person's. So if any work is a group's, work counts
+        # as a person's `own` only if it has their name as well as their number.
         ids_count = not (self._platform == "moodle" and any(teams.values()))
         own = {
             work.student: person
@@ -144,7 +147,7 @@ class Roster:
                 rest.append(work)
         if rest and not ids_count:
             self.zeros_are_safe = False
-        # Where ids have matched others, an unknown id is another person's, whatever the name.
+        # If ids work on this roster, work with an unknown id is a stranger's, even if a name fits.
         nameable = [work for work in rest if not (work.ids and (claims or self._same_ids))]
         claims |= self._by_name(nameable, directory, claims)
         self._settle(claims)
@@ -239,7 +242,8 @@ class Roster:
 
     def _name_the_absent(self, submissions: Sequence[Submission]) -> list[Submission]:
         taken = {work.student.casefold() for work in submissions}
-        # Name them by the id that names their classmates, so that late work keeps the name.
+        # Use the id column that classmates' work is named after, so that work which arrives later
+        # gets the same name as this empty result.
         naming = Counter(
             position
             for person in self.people

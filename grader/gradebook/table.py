@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct, structs
 
-from grader.gradebook.sheet import Form, defuse, from_number
+from grader.intake.sheet import Form, defuse, from_number
 from grader.model.result import AssignmentResult, ExerciseResult, Lateness, Result
 
 FILE_NAME = "gradebook.csv"

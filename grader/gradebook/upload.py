@@ -1,17 +1,17 @@
-"""The file that a platform imports: the instructor's own sheet, with the grades filled in."""
+"""Which grade goes into which cell of the file to upload, and which cells are left alone."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from grader.gradebook.attention import Attention, Rank
-from grader.gradebook.identity import squash, words
-from grader.gradebook.layouts import GradeColumn
 from grader.gradebook.policy import Policy
 from grader.gradebook.roster import Person, Roster
-from grader.gradebook.sheet import defuse, from_number, tidy, to_number
 from grader.gradebook.table import Row
 from grader.gradebook.wording import listed
+from grader.intake.identity import squash, words
+from grader.intake.sheet import to_number
+from grader.platforms.layout import GradeColumn
+from grader.platforms.upload import Upload
 
 Targets = dict[GradeColumn, list[str]]  # the assignments whose weighted sum goes into each column
 
@@ -19,32 +19,21 @@ _NOT_TO_BE_GRADED = ("ex", "excused", "exempt", "na")
 _HOW_TO_CHOOSE = 'Put column = "TITLE" in the policy'
 
 
-def file_name(roster: Roster) -> str:
-    platform = roster.layout.platform
-    suffix = roster.sheet.path.suffix.lower()
-    suffix = suffix if suffix in (".tsv", ".txt", ".xls") else ".csv"
-    return f"roster-grades{suffix}" if platform == "plain" else f"{platform}-import{suffix}"
-
-
 def find_targets(
     roster: Roster, graded: Sequence[str], rare: Collection[str], policy: Policy, notes: Attention
 ) -> Targets:
-    """Where the grades go. A `rare` assignment joins a total only if the policy puts it there."""
-    plain = roster.layout.platform == "plain"
-    if plain:
-        found = {GradeColumn(len(roster.sheet.header), _added_titles(roster)[0], None): [*graded]}
-    else:
-        found = _choose_columns(roster, graded, policy, notes)
+    """Where the grades go. Assignments that few started (`rare`) join a total only by policy."""
+    found = _choose_columns(roster, graded, policy, notes)
     for column, names in found.items():
         stray = [name for name in names if name in rare and not policy.terms[name].column]
         if 0 < len(stray) < len(names):
             names[:] = [name for name in names if name not in stray]
             notes.add(
-                f"{column.title!r} in {file_name(roster)} leaves out {', '.join(stray)}, which "
+                f"{column.title!r} in {roster.upload_name} leaves out {', '.join(stray)}, which "
                 "most have not started. To count it, name each assignment with -a.",
                 Rank.CLASS,
             )
-        if plain:
+        if roster.layout.added:  # the sheet shows the maximum, so nothing is scaled or hidden
             continue
         if len(names) > 1 and not all(policy.terms[name].column for name in names):
             notes.add(
@@ -63,7 +52,7 @@ def find_targets(
 
 def is_excused(roster: Roster, person: Person, columns: Collection[GradeColumn]) -> bool:
     return (
-        roster.layout.platform != "plain"
+        not roster.layout.added
         and bool(columns)
         and all(squash(roster.cell(person, c.position)) in _NOT_TO_BE_GRADED for c in columns)
     )
@@ -73,23 +62,9 @@ def filled_sheet(
     roster: Roster, rows: Mapping[str, Row], columns: Targets, notes: Attention
 ) -> bytes:
     """The roster with grades in it."""
-    sheet, layout = roster.sheet, roster.layout
-    plain = layout.platform == "plain"
-    width = len(sheet.header)
-    untouched = {*layout.staff_only, *([] if plain else layout.ids[:1])}
-    table = [
-        [cell if index in untouched else defuse(cell) for index, cell in enumerate(row[:width])]
-        for row in sheet.rows
-    ]
-    header = sheet.header
-    if plain:
-        header = [*header, *_added_titles(roster)]
-        table = [[*row, "", ""] for row in table]
-
-    mark = _decimal_mark(roster)
+    upload = Upload(roster.sheet, roster.layout)
     unfilled: defaultdict[tuple[str, Rank], set[str]] = defaultdict(set)
     for column, names in columns.items():
-        # Such a download is a part of the class, or the assignment is not due yet.
         missing = [
             _is_missing(rows[person.student], names)
             for person in roster.people
@@ -97,46 +72,32 @@ def filled_sheet(
             and person.student in rows
             and not is_excused(roster, person, [column])
         ]
+        # If most lack it, the download may be one section's, or the work may not be due yet.
         most_lack_it = 2 * sum(missing) > len(missing)
         replaced = set()
         for person in roster.people:
             row = rows.get(person.student or "")
             for index in person.rows:
-                old = tidy(table[index][column.position])
+                old = upload.cell(index, column)
                 if reason := _reason_to_leave(roster, row, names, old, most_lack_it):
                     why, rank = reason
-                    what = f"{column.title!r} in {file_name(roster)} is left as it was {why}"
+                    what = f"{column.title!r} in {roster.upload_name} is left as it was {why}"
                     unfilled[what, rank].add(str(person))
                     continue
                 assert row is not None
-                score, maximum = _total(row, names, weighted=plain or len(names) > 1)
-                if column.points and maximum:
-                    score *= column.points / maximum
-                new = (
-                    [from_number(score), from_number(maximum)] if plain else [from_number(score, 2)]
-                )
-                if to_number(old) not in (None, float(new[0])):
+                weighted = bool(roster.layout.added) or len(names) > 1
+                upload.enter(index, column, *_total(row, names, weighted=weighted))
+                if to_number(old) not in (None, to_number(upload.cell(index, column))):
                     replaced.add(str(person))
-                cells = slice(column.position, column.position + len(new))
-                table[index][cells] = [cell.replace(".", mark) for cell in new]
         if replaced:
             notes.add(
-                f"{file_name(roster)} changes grades that {column.title!r} already has: "
+                f"{roster.upload_name} changes grades that {column.title!r} already has: "
                 f"{listed(replaced)}.",
                 Rank.CLASS,
             )
     for (what, rank), people in unfilled.items():
         notes.add(f"{what}: {listed(people)}.", rank)
-    left_out = set() if plain else {*layout.left_out, layout.link}
-    return sheet.form.encode(
-        [cell for index, cell in enumerate(row) if index not in left_out]
-        for row in [header, *table]
-    )
-
-
-def _added_titles(roster: Roster) -> list[str]:
-    taken = {squash(title) for title in roster.sheet.header} & {"score", "maxscore"}
-    return [f"grader_{title}" if taken else title for title in ("score", "max_score")]
+    return upload.encode()
 
 
 def _is_missing(row: Row, names: Sequence[str]) -> bool:
@@ -174,17 +135,6 @@ def _reason_to_leave(
     return None
 
 
-def _decimal_mark(roster: Roster) -> str:
-    """The mark that the sheet's grades use; failing those, the one that goes with its separator."""
-    sheet = roster.sheet
-    positions = {c.position + step for c in roster.layout.grades for step in (0, 1)}
-    for position in sorted(positions & set(range(len(sheet.header)))):
-        for cell in sheet.column(position):
-            if number := re.fullmatch(r"\d+([.,])\d\d?", cell):
-                return number[1]
-    return "," if sheet.form.separator == ";" else "."
-
-
 def _choose_columns(
     roster: Roster, graded: Sequence[str], policy: Policy, notes: Attention
 ) -> Targets:
@@ -196,17 +146,17 @@ def _choose_columns(
         )
         return {}
     targets: Targets = {}
-    homeless = []
+    unplaced = []
     for name in graded:
         wanted = policy.terms[name].column
-        found = columns if roster.layout.platform == "moodle" else _titled(roster, wanted or name)
+        found = columns if roster.layout.takes_total else _titled(roster, wanted or name)
         if len(found) == 1:
             targets.setdefault(found[0], []).append(name)
         else:
-            homeless.append(name)
+            unplaced.append(name)
     only = columns[0]
     if (
-        homeless
+        unplaced
         and len(columns) == 1
         and not targets
         and not any(policy.terms[name].column for name in graded)
@@ -216,8 +166,8 @@ def _choose_columns(
         notes.add(
             f"The grades go into {only.title!r}, the only grade column in {path}.", Rank.CLASS
         )
-        targets, homeless = {only: homeless}, []
-    for name in homeless:
+        targets, unplaced = {only: unplaced}, []
+    for name in unplaced:
         notes.add(
             f"The grades for {name} are not in the file to upload: {path} has no column, or "
             f"several, called {policy.terms[name].column or name!r}. {_HOW_TO_CHOOSE}, under "

@@ -1,1 +1,1 @@
-"""Turns what students hand in into data. Nothing here parses or runs their code."""
+"""Turns files, archives and spreadsheets into data. Nothing here parses or runs students' code."""

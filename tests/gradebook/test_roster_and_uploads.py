@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.gradebook.sheet import defuse, to_number
+from grader.intake.sheet import defuse, to_number
 from grader.model.work import Submission
 
 CANVAS = """\

@@ -4,8 +4,8 @@ import io
 import tarfile
 import zipfile
 
-from grader.intake.download import open_download
 from grader.model.limits import Limits
+from grader.platforms.download import open_download
 
 CODE = b"def f():\n    return 1\n"
 LIMITS = Limits()

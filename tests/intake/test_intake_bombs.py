@@ -17,7 +17,7 @@ from grader.model.limits import MB
 
 READER = """
 import json, pathlib, resource, sys
-from grader.intake.download import open_download
+from grader.platforms.download import open_download
 from grader.model.limits import Limits
 resource.setrlimit(resource.RLIMIT_AS, (300 * 2**20, 300 * 2**20))
 with open_download(pathlib.Path(sys.argv[1]), Limits(exercise_seconds=1)) as download:

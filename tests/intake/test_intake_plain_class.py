@@ -4,7 +4,7 @@ import pytest
 from intake_samples import CODE, LIMITS, files_of, pack, read_class, said, tarred, write, zipped
 
 from grader.errors import UsageError
-from grader.intake.download import open_download
+from grader.platforms.download import open_download
 
 FORMS = ["folder", "zip", "tar.gz"]
 WORK = {"prediction.py": CODE}

@@ -17,9 +17,9 @@ from grader.gradebook.memory import Memory
 from grader.gradebook.wording import listed
 from grader.grading.workers import Job, Order, StartWorkers, dispatch, local_workers
 from grader.intake.candidates import candidates
-from grader.intake.download import Download, open_download
 from grader.model.result import ExerciseResult, Note, Result
 from grader.model.work import Work, digest
+from grader.platforms.download import Download, open_download
 from grader.render.class_report import ClassReport
 from grader.storage import write_whole
 from grader.store import mixups

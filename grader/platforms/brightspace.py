@@ -1,13 +1,19 @@
-"""Brightspace: folders or flat files named <user>-<assignment> - <name> - <date>[ - <file>]."""
+"""Brightspace: its download and its grades export.
+
+The download holds folders or flat files named <user>-<assignment> - <name> - <date>[ - <file>].
+"""
 
 import re
 from datetime import datetime
 
 from msgspec.structs import replace
 
-from grader.intake.platforms.claim import Claim
+from grader.intake.identity import squash
+from grader.intake.sheet import Sheet, tidy, to_number
 from grader.intake.tree import Entry
 from grader.model.work import Submission
+from grader.platforms.claim import Claim
+from grader.platforms.layout import GradeColumn, Layout, headed, name_columns, position_of
 
 OWN_FILE = "index.html"
 
@@ -17,6 +23,7 @@ _YEAR = re.compile(r"(?<![0-9])20[0-9]{2}(?![0-9])")
 _DATE = re.compile(
     r"(?P<day>.+?),? (?P<hour>[0-9]{1,2})[:._]?(?P<minute>[0-9]{2}) ?(?P<half>[AP]\.?M\.?)?", re.I
 )
+_GRADE_HEADER = re.compile(r"(.*) Points Grade(?: <.*?MaxPoints: ?([\d.,]+).*>| <.*>)?", re.I)
 
 
 def claims(entries: list[Entry]) -> list[Claim]:
@@ -31,7 +38,7 @@ def _claim(entry: Entry) -> Claim | None:
         return None
     at = dated[0]
     name, file = " - ".join(fields[1:at]), " - ".join(fields[at + 1 :])
-    # The number is not the id that a grade file uses, and could be somebody else's there.
+    # The user number is not put in `ids`: the export has other ids, which it could equal by chance.
     owner = Submission(
         student=f"{name}_{numbers[1]}",
         name=name,
@@ -64,3 +71,22 @@ def _time(text: str) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return one if one == other else None
+
+
+def layout(sheet: Sheet) -> Layout | None:
+    items = [_GRADE_HEADER.fullmatch(tidy(header)) for header in sheet.header]
+    key = position_of(sheet, "orgdefinedid", "username")
+    if key is None or not (any(items) or position_of(sheet, "endoflineindicator")):
+        return None
+    others = [index for index in headed(sheet, "id") if index != key]
+    return Layout(
+        platform="brightspace",
+        ids=[key, *others],
+        names=name_columns(sheet),
+        grades=[
+            GradeColumn(index, item[1], to_number(item[2] or ""))
+            for index, item in enumerate(items)
+            if item
+        ],
+        left_out=name_columns(sheet) + [i for i in others if "mail" in squash(sheet.header[i])],
+    )

@@ -1,4 +1,4 @@
-"""The record in which every platform's reader answers."""
+"""What every platform's reader of downloads returns."""
 
 from msgspec import Struct
 
@@ -11,13 +11,13 @@ GROUP_WORD = r"(?:team|group|groupe|gruppe|grupo|gruppo|grupp|groep|equipo|[eé]
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    """An entry at the top of a download belongs to a student."""
+    """Says that an entry at the top of a download belongs to a student."""
 
     entry: Entry
-    owner: Submission  # `student` is still the wished-for key, which may be unsafe or taken
-    handed_in: Entry | None  # the entry under the student's own name; None for a mere record
+    owner: Submission  # its `student` has yet to be made unique and safe as a file name
+    handed_in: Entry | None  # the entry under the name that the student gave it; None if not work
     whole: bool = False  # `handed_in` is the platform's folder, and its content is the work
     attempt: str = ""  # equal for the entries of one attempt
     task: str = ""  # the platform's assignment; an attempt replaces only those at the same one
-    twin: int = 0  # tells apart students who wish for the same key
+    twin: int = 0  # tells apart different people with the same `student`
     note: Note | None = None

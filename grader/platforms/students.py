@@ -11,9 +11,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.intake.names import brief
-from grader.intake.platforms.claim import Claim
 from grader.model.result import Note
 from grader.model.work import Submission
+from grader.platforms.claim import Claim
 
 LONGEST_KEY_BYTES = 200  # leaves room for a suffix, where names may have 255
 
@@ -33,26 +33,26 @@ class HandIn(Struct):
 
 
 def hand_ins(claims: Iterable[Claim]) -> dict[str, HandIn]:
-    """By each student's final key, in order."""
+    """Sorted, by a key for each student that is unique and safe as a file name."""
     by_student: dict[tuple[str, int], list[Claim]] = defaultdict(list)
     for claim in claims:
         by_student[claim.owner.student, claim.twin].append(claim)
     found: dict[str, HandIn] = {}
     taken: set[str] = set()
     # Of names that clash, the one that needs no change and is in lower case keeps the plain key.
-    for wish, twin in sorted(by_student, key=lambda s: (_safe(s[0]) != s[0], s[0].swapcase(), s)):
-        key, tries = _safe(wish), 0
+    for name, twin in sorted(by_student, key=lambda s: (_safe(s[0]) != s[0], s[0].swapcase(), s)):
+        key, tries = _safe(name), 0
         while _folded(key) in taken:
-            # From the name, not from a count, so that it stays when classmates are added.
-            key = f"{_safe(wish)}~{zlib.crc32(f'{wish} {twin} {tries}'.encode()):08x}"
+            # The suffix is a hash and not a count, so that adding classmates does not change it.
+            key = f"{_safe(name)}~{zlib.crc32(f'{name} {twin} {tries}'.encode()):08x}"
             tries += 1
         taken.add(_folded(key))
-        found[key] = _latest(key, by_student[wish, twin])
+        found[key] = _latest(key, by_student[name, twin])
     return dict(sorted(found.items()))
 
 
-def _safe(wish: str) -> str:
-    short = wish.encode()[:LONGEST_KEY_BYTES].decode(errors="ignore")
+def _safe(name: str) -> str:
+    short = name.encode()[:LONGEST_KEY_BYTES].decode(errors="ignore")
     return _WINDOWS_DEVICE.sub(r"\g<0>_", _UNSAFE.sub("_", short)) or "_"
 
 

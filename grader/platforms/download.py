@@ -11,10 +11,7 @@ from grader.intake.clutter import contents, without_clutter
 from grader.intake.collect import collect
 from grader.intake.files import look_up, shown
 from grader.intake.names import brief, role, stem
-from grader.intake.platforms.plain import student_of
-from grader.intake.platforms.recognise import OWN_FILES, recognise
 from grader.intake.spool import Spool
-from grader.intake.students import hand_ins
 from grader.intake.tree import (
     Entry,
     File,
@@ -25,10 +22,13 @@ from grader.intake.tree import (
     folder_on_disk,
     os_refusal,
 )
-from grader.intake.wrappers import MOST_WRAPPERS, is_wrapper, sole_container
 from grader.model.limits import MB, Limits
 from grader.model.result import Note
 from grader.model.work import Platform, Submission, Work
+from grader.platforms.plain import student_of
+from grader.platforms.recognise import OWN_FILES, recognise
+from grader.platforms.students import hand_ins
+from grader.platforms.wrappers import MOST_WRAPPERS, is_wrapper, sole_container
 
 
 class Download:

@@ -1,4 +1,8 @@
-"""Blackboard: flat files named <assignment>_<username>_attempt_<time>_<file>, and receipts."""
+"""Blackboard: its download and its Grade Center sheet.
+
+The download holds flat files named <assignment>_<username>_attempt_<time>_<file>, and a text
+receipt for each attempt.
+"""
 
 import re
 from datetime import datetime
@@ -6,10 +10,12 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from grader.intake.names import tidy
-from grader.intake.platforms.claim import Claim
+from grader.intake import names
+from grader.intake.sheet import Sheet, tidy, to_number
 from grader.intake.tree import Entry, File, Unreadable
 from grader.model.work import Submission
+from grader.platforms.claim import Claim
+from grader.platforms.layout import GradeColumn, Layout, headed, name_columns, position_of
 
 RECEIPT_BYTES = 1024  # the name is on the first line, and the student's comments follow
 
@@ -19,6 +25,7 @@ _NAME = re.compile(
     r"(?:\.txt|_(?P<file>.+))"
 )
 _RECEIPT = re.compile(r"[^:]+: *(?P<name>.*?) *\((?P<username>[^()]+)\) *")
+_GRADE_HEADER = re.compile(r"(.*?) ?\[([^\[]*?)(\d[\d.,]*)([^\[\]]*)\] ?\|\d+")
 
 
 def claims(entries: list[Entry]) -> list[Claim]:
@@ -59,14 +66,14 @@ def claims(entries: list[Entry]) -> list[Claim]:
 
 
 def _read_receipt(entry: Entry, head: str) -> tuple[str, str] | None:
-    """The name and the username, which settles where a title with underscores ends."""
+    """The name and the username. The latter shows where, in `head`, the assignment's title ends."""
     if not isinstance(entry, File) or entry.size > 1024 * RECEIPT_BYTES:
         return None
     try:
         lines = entry.read()[:RECEIPT_BYTES].decode(errors="replace").splitlines()
     except Unreadable:
         return None
-    match = _RECEIPT.fullmatch(tidy(lines[0])) if lines else None
+    match = _RECEIPT.fullmatch(names.tidy(lines[0])) if lines else None
     if match and head.endswith(f"_{match['username']}"):
         return match["name"], match["username"]
     return None
@@ -88,3 +95,23 @@ def _time(text: str) -> datetime | None:
         return datetime.fromisoformat(f"{text[:10]} {text[11:].replace('-', ':')}")
     except ValueError:
         return None
+
+
+def layout(sheet: Sheet) -> Layout | None:
+    items = [_GRADE_HEADER.fullmatch(tidy(header)) for header in sheet.header]
+    if not any(items):
+        return None
+    key = position_of(sheet, "username", "benutzername")
+    if key is None:
+        key = min(2, len(items) - 1)  # after the last and first names, in any language
+    return Layout(
+        platform="blackboard",
+        ids=[key, *(index for index in headed(sheet, "id") if index != key)],
+        names=name_columns(sheet) or ([1, 0] if key == 2 else []),
+        grades=[
+            GradeColumn(index, item[1], to_number(item[3]))
+            for index, item in enumerate(items)
+            # Totals, and columns that do not take points, cannot be filled in.
+            if item and not re.search("up to|Percentage|Letter|Text|Complete", item[2] + item[4])
+        ],
+    )

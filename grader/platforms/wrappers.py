@@ -5,9 +5,9 @@ from collections import Counter
 
 from grader.intake.clutter import contents
 from grader.intake.names import stem
-from grader.intake.platforms.plain import is_code, is_container, student_of
-from grader.intake.platforms.recognise import recognise
 from grader.intake.tree import Entry, Folder, Unreadable
+from grader.platforms.plain import is_code, is_container, student_of
+from grader.platforms.recognise import recognise
 
 MOST_WRAPPERS = 4
 _SAMPLE = 20  # folders that are looked into for files of the same name

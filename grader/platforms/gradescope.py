@@ -8,10 +8,10 @@ from typing import Any
 
 from grader.errors import UsageError
 from grader.intake.names import brief
-from grader.intake.platforms.claim import Claim
 from grader.intake.tree import Entry, File, Refused, Unreadable
 from grader.model.result import Note
 from grader.model.work import Submission
+from grader.platforms.claim import Claim
 
 OWN_FILE = "submission_metadata.yml"
 

@@ -1,1 +1,0 @@
-"""Whose each entry of a download is, by the rules of the platform that made it."""
