@@ -4,10 +4,9 @@ import logging
 import os
 import pickle
 import threading
-import time
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -48,7 +47,7 @@ def keeps_secrets(address: str) -> bool:
     """Whether what is sent to this address is encrypted, or stays on the machine."""
     try:
         parts = urlsplit(address)
-        # Dask reads some odd addresses otherwise than urlsplit does, so none is let through.
+        # Dask and urlsplit could find different hosts in an address with a user name or a path.
         if not (parts.hostname and parts.port) or "@" in address:
             raise ValueError
         if address != f"{parts.scheme}://{parts.netloc}":
@@ -67,23 +66,23 @@ def keeps_secrets(address: str) -> bool:
 
 @contextmanager
 def _start(address: str, order: Order) -> Iterator[Workers]:
+    """One connection. If it ends with BrokenExecutor, `dispatch` connects again."""
+    from distributed import KilledWorker
+
     terms = _Terms(__version__, order.course.version, order.sandbox, uuid.uuid4().hex)
     with _quiet(), _connect(address) as client:
         try:
             _insist_on_secrecy(client, address)
-            _insist_on_workers(client, address, terms)
-            count = len(client.nthreads())
+            count = _insist_on_workers(client, address, terms)
         except OSError as error:
             raise BrokenExecutor from error
-        executor = _Lifeline(client.get_executor(pure=False), terms)
-        workers = Workers(executor, count)
-        done = threading.Event()
-        watch = partial(_watch, client, workers, executor.break_off, done)
-        threading.Thread(target=watch, daemon=True).start()
         try:
-            yield workers
-        finally:
-            done.set()
+            with _Cluster(client, terms, count) as cluster:
+                yield cluster.workers
+        except (CancelledError, KilledWorker) as error:
+            raise BrokenExecutor from error
+        except (_Unfit, ImportError) as error:
+            raise _explained(error, "A worker that joined midway") from None
 
 
 @contextmanager
@@ -140,7 +139,8 @@ def _insist_on_secrecy(client: Any, address: str) -> None:
             )
 
 
-def _insist_on_workers(client: Any, address: str, terms: "_Terms") -> None:
+def _insist_on_workers(client: Any, address: str, terms: "_Terms") -> int:
+    """Wait for a worker, check all that are there, and count them."""
     from distributed import TimeoutError as DaskTimeout
 
     try:
@@ -150,10 +150,12 @@ def _insist_on_workers(client: Any, address: str, terms: "_Terms") -> None:
             f"The scheduler at {address} has no workers. Start some with `dask worker {address}` "
             "and run the command again. Any results so far are kept."
         ) from error
-    for worker, answer in client.run(_sealed(_vet, terms), on_error="return").items():
+    answers = client.run(_sealed(_own_course, terms), on_error="return")
+    for worker, answer in answers.items():
         # A worker that has just died is no reason to stop.
         if isinstance(answer, Exception) and not isinstance(answer, OSError):
             raise _explained(answer, f"The worker at {worker}")
+    return len(answers)
 
 
 def _patience() -> float:
@@ -163,72 +165,55 @@ def _patience() -> float:
     return float(parse_timedelta(dask.config.get("distributed.comm.timeouts.connect")))
 
 
-def _watch(
-    client: Any, workers: Workers, break_off: Callable[[], None], done: threading.Event
-) -> None:
-    """Follow the cluster's size. Left alone, Dask waits for ever on one that has gone."""
-    last_seen = time.monotonic()
-    with suppress(Exception):
-        while not done.wait(WATCH_SECONDS) and client.status == "running":
-            if count := len(client.nthreads(callback_timeout=_patience())):
-                workers.count, last_seen = count, time.monotonic()
-            elif time.monotonic() - last_seen > WATCH_SECONDS:
-                break
-    break_off()
+class _Cluster(Executor):
+    """Dask's executor, except that jobs fail once the cluster is gone, where Dask's would wait."""
 
-
-class _Lifeline(Executor):
-    """Dask's executor, which breaks as a local pool does, so that `dispatch` starts again."""
-
-    def __init__(self, inner: Executor, terms: "_Terms") -> None:
-        self._inner = inner
-        self._terms = terms
+    def __init__(self, client: Any, terms: "_Terms", count: int) -> None:
+        self.workers = Workers(self, count)
+        self._client, self._terms = client, terms
+        self._executor: Executor = client.get_executor(pure=False)
         self._waiting: set[Future[Any]] = set()
-        self._broken = False
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        self._waiting.add(future)
-        if self._broken:
-            raise BrokenExecutor
         task = _sealed(_serve, self._terms, pickle.dumps((partial(fn, **kwargs), *args)))
         try:
-            self._inner.submit(task).add_done_callback(partial(self._settle, future))
+            future = self._executor.submit(task)
         except Exception as error:  # Dask has no narrower type for a client that has closed
             raise BrokenExecutor from error
+        self._waiting.add(future)
+        future.add_done_callback(self._waiting.discard)
         return future
 
-    def break_off(self) -> None:
-        self._broken = True
-        for future in self._waiting.copy():
-            with suppress(InvalidStateError):
-                future.set_exception(BrokenExecutor())
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._closed.set()
 
-    def _settle(self, future: Future[Any], remote: Future[Any]) -> None:
-        self._waiting.discard(future)
-        try:
-            outcome = remote.result()
-        except ImportError as error:
-            outcome = error
-        except Exception:
-            outcome = BrokenExecutor()  # Dask lost the job, since `_serve` raises nothing
-        with suppress(InvalidStateError):
-            if isinstance(outcome, Exception):
-                future.set_exception(_explained(outcome, "A worker that joined midway"))
-            else:
-                future.set_result(outcome)
+    def _watch(self) -> None:
+        """Follow the number of workers. Once there is none, or no answer, fail every job."""
+        with suppress(Exception):
+            while not self._closed.wait(WATCH_SECONDS) and (
+                threads := self._client.nthreads(callback_timeout=_patience())
+            ):
+                self.workers.count = len(threads)
+        while not self._closed.wait(WATCH_SECONDS):
+            for future in self._waiting.copy():
+                with suppress(InvalidStateError):
+                    future.set_exception(BrokenExecutor())
 
 
 def _explained(error: BaseException, worker: str) -> BaseException:
     if isinstance(error, _Unfit):
         return UsageError(f"{worker} {error} Any results so far are kept.")
-    if isinstance(error, ImportError | AttributeError) and "grader" in str(error):
+    if isinstance(error, ImportError) and str(error.name).partition(".")[0] == "grader":
         return UsageError(f"{worker} lacks this grader. {_SAME_SOFTWARE}")
     return error
 
 
 @dataclass
 class _Call:
+    """Unpickling this calls the function."""
+
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
 
@@ -244,7 +229,7 @@ def _sealed(function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
     return partial(pickle.loads, pickle.dumps(_Call(function, arguments)))
 
 
-# The rest runs on the cluster.
+# The rest runs on the cluster. Its names must stay, so that a worker of another version can answer.
 
 
 def _listening_at(dask_scheduler: Any) -> list[str]:
@@ -258,7 +243,7 @@ class _Terms:
     grader_version: str
     course_version: str
     sandbox: bool
-    run: str  # so that each run looks at the worker's files anew
+    run: str  # differs for each run, so that `_own_course` is not answered from its cache
 
 
 class _Unfit(Exception):
@@ -269,23 +254,17 @@ _turn = threading.Lock()  # a key is not safe to use from two threads at once
 _accepted: list[str] = []  # the version of the course that this process may have imported
 
 
-def _vet(terms: _Terms) -> None:
-    _own_course(terms)
-
-
 def _serve(terms: _Terms, job: bytes) -> Any:
-    """The job's outcome or its error, so that an error that is raised is known to be Dask's."""
-    try:
-        with _turn:
-            course = _own_course(terms)
-            grade, order, *arguments = pickle.loads(job)
-            return grade(replace(order, course=course), *arguments)
-    except Exception as error:
-        return error
+    """Run a job on this worker's own copy of the course. An unfit worker never unpickles it."""
+    with _turn:
+        course = _own_course(terms)
+        grade, order, *arguments = pickle.loads(job)
+        return grade(replace(order, course=course), *arguments)
 
 
 @lru_cache(maxsize=4)
 def _own_course(terms: _Terms) -> Course:
+    """This worker's course. Raises _Unfit if the worker could give other grades than we would."""
     if terms.grader_version != __version__:
         raise _Unfit(f"has grader {__version__}, not {terms.grader_version}. {_SAME_SOFTWARE}")
     try:

@@ -210,6 +210,18 @@ def test_an_unfit_worker_that_joins_midway_is_refused(
     assert SEED not in shared.logs()
 
 
+def test_a_usage_error_while_grading_is_one_line(shared, workers_course, refusal, tmp_path):
+    fault = """
+import grader.errors, grader.grading.workers
+def grade_student(*_):
+    raise grader.errors.UsageError("This worker draws other cases.")
+grader.grading.workers.grade_student = grade_student
+"""
+    with extra_worker(shared, workers_course, env=starting(tmp_path, fault)):
+        assert refusal(shared.address).endswith("This worker draws other cases.")
+    assert SEED not in shared.logs()
+
+
 @pytest.mark.parametrize("lost", ["has no workers", "Cannot reach"])
 def test_a_cluster_that_goes_away_ends_the_run(lost, workers_course, midway, tmp_path):
     with Cluster(tmp_path / "cluster") as cluster:
