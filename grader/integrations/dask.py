@@ -1,5 +1,6 @@
 """`grader batch --scheduler`: the same jobs, with a Dask cluster's executor."""
 
+import asyncio
 import logging
 import os
 import pickle
@@ -98,25 +99,29 @@ def _quiet() -> Iterator[None]:
 
 def _connect(address: str) -> Any:
     from distributed import Client, Security
+    from distributed.comm.core import connect
 
     security = Security()
     try:
-        has_certificate = security.get_connection_args("client")["ssl_context"]
+        arguments = security.get_connection_args("client")
     except OSError as error:
         raise UsageError(
             f"Cannot use the files under distributed.comm.tls in Dask's settings ({error}). "
             "Check the paths of ca-file, client.cert and client.key."
         ) from error
-    if address.startswith("tls:") and not has_certificate:
+    if address.startswith("tls:") and not arguments["ssl_context"]:
         raise UsageError(
             "TLS needs a certificate. In Dask's settings, set ca-file, client.cert and client.key "
             "under distributed.comm.tls."
         )
     try:
+        # Client alone would wait for ever on a port that accepts the connection and says nothing.
+        asyncio.run(asyncio.wait_for(connect(address, **arguments), _patience() + 1)).abort()
         return Client(address, security=security, set_as_default=False)
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, asyncio.TimeoutError) as error:
+        why = str(error.__cause__ or error) or "no answer"
         raise UsageError(
-            f"Cannot reach a Dask scheduler at {address} ({error.__cause__ or error}). Check that "
+            f"Cannot reach a Dask scheduler at {address} ({why}). Check that "
             "it runs there, and with TLS that one authority signed its certificate and yours. "
             "Any results so far are kept."
         ) from error

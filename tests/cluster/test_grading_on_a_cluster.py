@@ -222,6 +222,16 @@ grader.grading.workers.grade_student = grade_student
     assert SEED not in shared.logs()
 
 
+def test_a_scheduler_that_stops_answering_ends_the_run(workers_course, midway, tmp_path):
+    with Cluster(tmp_path / "cluster") as cluster:
+        cluster.add_worker(workers_course)
+        with midway(cluster.address, IMPATIENT) as run:
+            cluster.scheduler.send_signal(signal.SIGSTOP)
+    assert run.returncode == 2
+    [line] = run.said.splitlines()
+    assert "Cannot reach" in line
+
+
 @pytest.mark.parametrize("lost", ["has no workers", "Cannot reach"])
 def test_a_cluster_that_goes_away_ends_the_run(lost, workers_course, midway, tmp_path):
     with Cluster(tmp_path / "cluster") as cluster:
