@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from codecs import BOM_UTF16_BE
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.errors import UsageError
 
@@ -35,6 +37,7 @@ class Form(Struct, frozen=True):
     separator: str = ","
     line_end: str = "\r\n"
     quote_all: bool = False
+    byte_order_mark: str = ""  # only where the codec does not write one itself
 
     def encode(self, rows: Iterable[Sequence[str]]) -> bytes:
         text = io.StringIO()
@@ -44,7 +47,7 @@ class Form(Struct, frozen=True):
             lineterminator=self.line_end,
             quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
         ).writerows(rows)
-        return text.getvalue().encode(self.encoding)
+        return (self.byte_order_mark + text.getvalue()).encode(self.encoding)
 
 
 class Sheet(Struct):
@@ -64,7 +67,7 @@ class Sheet(Struct):
         return UsageError(f"{self.path}, row {self.numbers[row]}: {message}")
 
 
-def read_text(path: Path) -> tuple[str, str]:
+def read_text(path: Path) -> tuple[str, Form]:
     """The text of an instructor's file, and its encoding."""
     import chardet
 
@@ -82,14 +85,20 @@ def read_text(path: Path) -> tuple[str, str]:
     )
     encoding = found["encoding"]
     if encoding is not None:
-        with suppress(UnicodeError):  # a byte-order mark is believed, whatever follows it
-            return content.decode(encoding), encoding
+        # Python's "utf-16" reads either byte order, but would write the file back in its own.
+        form = (
+            Form("utf-16-be", byte_order_mark="\ufeff")
+            if content[:2] == BOM_UTF16_BE
+            else Form(encoding)
+        )
+        with suppress(UnicodeError):  # chardet goes by a byte-order mark, whatever follows it
+            return content.decode(encoding), form
     raise UsageError(f"{path} is not text in any usual encoding. Save it as UTF-8.")
 
 
 def read_sheet(path: Path, find_header: Callable[[Rows], int | None], advice: str) -> Sheet:
     """Read a table. `find_header` picks the header among the top rows, if it is there."""
-    text, encoding = read_text(path)
+    text, form = read_text(path)
     declared = re.match(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE)
     text = text[declared.end() if declared else 0 :].replace("\0", "")
     if not text.strip():
@@ -111,7 +120,7 @@ def read_sheet(path: Path, find_header: Callable[[Rows], int | None], advice: st
         }
         quote_all = separator.join(f'"{cell}"' for cell in header) in text
         line_end = "\r\n" if "\r\n" in text else "\n"
-        form = Form(encoding, separator, line_end, quote_all)
+        form = replace(form, separator=separator, line_end=line_end, quote_all=quote_all)
         sheet = Sheet(path, form, header, list(body.values()), list(body), start + 1)
         _check_shape(sheet, text, spaced)
         return sheet

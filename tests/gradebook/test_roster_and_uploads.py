@@ -64,6 +64,13 @@ def test_upload_keeps_encoding_separator_and_decimal_mark(desk, encoding):
     assert desk.rows["104"]["name"] == "Müller, Cy"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_upload_keeps_the_byte_order_and_its_mark(desk, encoding):
+    desk.run("plain", plain("ada"), roster="\ufeffid,name\nada,Zoë\n".encode(encoding))
+    expected = "\ufeffid,name,score,max_score\nada,Zoë,10,10\n"
+    assert (desk.out / "roster-grades.csv").read_bytes() == expected.encode(encoding)
+
+
 def test_a_grader_fault_is_blank_everywhere(desk):
     scores = desk.run("canvas", {canvas(101): "fault", canvas(102): 1}, roster=CANVAS)
     row = desk.rows["exampleada_101"]
