@@ -4,10 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from codecs import BOM_UTF16_BE
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -22,12 +20,7 @@ TOP_ROWS = 50  # how far down a header may be
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-# What spreadsheets and editors save in. Rarer code pages only add wrong guesses on short files.
-_ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"),
-    *(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)),
-    *("gb18030", "big5"),
-]
+_BYTE_ORDER_MARKS = {"\ufeff".encode(name): name for name in ("utf-8", "utf-16-le", "utf-16-be")}
 
 
 class Form(Struct, frozen=True):
@@ -37,7 +30,7 @@ class Form(Struct, frozen=True):
     separator: str = ","
     line_end: str = "\r\n"
     quote_all: bool = False
-    byte_order_mark: str = ""  # only where the codec does not write one itself
+    byte_order_mark: bytes = b""
 
     def encode(self, rows: Iterable[Sequence[str]]) -> bytes:
         text = io.StringIO()
@@ -47,7 +40,7 @@ class Form(Struct, frozen=True):
             lineterminator=self.line_end,
             quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
         ).writerows(rows)
-        return (self.byte_order_mark + text.getvalue()).encode(self.encoding)
+        return self.byte_order_mark + text.getvalue().encode(self.encoding)
 
 
 class Sheet(Struct):
@@ -69,7 +62,7 @@ class Sheet(Struct):
 
 def read_text(path: Path) -> tuple[str, Form]:
     """The text of an instructor's file, and its encoding."""
-    import chardet
+    from chardetng_py import detect  # type: ignore[import-untyped]
 
     try:
         content = path.read_bytes()
@@ -80,20 +73,12 @@ def read_text(path: Path) -> tuple[str, Form]:
             f"{path} is a workbook or an archive, not a text file. "
             'In a spreadsheet, use Save As and choose "CSV UTF-8".'
         )
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
-    )
-    encoding = found["encoding"]
-    if encoding is not None:
-        # Python's "utf-16" reads either byte order, but would write the file back in its own.
-        form = (
-            Form("utf-16-be", byte_order_mark="\ufeff")
-            if content[:2] == BOM_UTF16_BE
-            else Form(encoding)
-        )
-        with suppress(UnicodeError):  # chardet goes by a byte-order mark, whatever follows it
-            return content.decode(encoding), form
-    raise UsageError(f"{path} is not text in any usual encoding. Save it as UTF-8.")
+    mark = next(filter(content.startswith, _BYTE_ORDER_MARKS), b"")
+    encoding = _BYTE_ORDER_MARKS.get(mark) or detect(content, allow_utf8=True)
+    try:
+        return content[len(mark) :].decode(encoding), Form(encoding, byte_order_mark=mark)
+    except (UnicodeError, LookupError) as error:
+        raise UsageError(f"{path} is not text in any usual encoding. Save it as UTF-8.") from error
 
 
 def read_sheet(path: Path, find_header: Callable[[Rows], int | None], advice: str) -> Sheet:

@@ -13,7 +13,7 @@ from grader.kit.wheels import ENGINE, Files, engine_requirements
 # Import these inside functions: in a kit, a staff command must load, to say that it is for staff.
 _NOT_FOR_CHECKING = {
     "babel",
-    "chardet",
+    "chardetng-py",
     "gymnasium",
     "packaging",
     "python-dateutil",

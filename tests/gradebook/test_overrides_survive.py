@@ -100,7 +100,7 @@ from grader.gradebook.book import Gradebook
 for _ in range(2):
     book = Gradebook(pathlib.Path(), "plain", [], {}, roster=None, policy=None, overrides=None)
     book.write(pathlib.Path)
-print({"babel", "dateutil", "chardet"} & set(sys.modules))
+print({"babel", "dateutil", "chardetng_py"} & set(sys.modules))
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert printed == "set()\n"

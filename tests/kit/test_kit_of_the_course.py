@@ -158,7 +158,7 @@ def test_students_install_what_they_use_and_no_more(kit):
         "grader",
         "babel",
         "pyyaml",
-        "chardet",
+        "chardetng-py",
         "wheel",
         "distributed",
         "playwright",
