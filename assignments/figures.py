@@ -155,8 +155,11 @@ def one_episode(canvas: Canvas, answers: Answers, progress: Progress) -> None:
 
 
 def _ask(answers: Answers, name: str, shape: tuple[int, ...], *arguments: Any) -> Array:
-    """Call an answer and return its result as a new array, which must have this shape."""
-    result = answers[name](*arguments)
+    return _numbers(name, answers[name](*arguments), shape)
+
+
+def _numbers(name: str, result: Any, shape: tuple[int, ...]) -> Array:
+    """An answer's result as an array, which must have this shape."""
     try:
         numbers = np.array(result, dtype=float)
     except (TypeError, ValueError):
@@ -234,15 +237,15 @@ class _Training(msgspec.Struct):
     late_routes: list[tuple[tuple[int, ...], int]]  # the states entered, and how often
 
 
-def _record(learner: Function, env: Env, *arguments: Any) -> dict[str, Any]:
+def _record(learner: Function, env: Env, *arguments: Any) -> tuple[Any, dict[str, Any]]:
     """Runs beside the student's code, since only data comes back from there."""
     world = _Recorded(env)
-    learner(world, *arguments)
+    table = learner(world, *arguments)
     episodes = [episode for episode in world.episodes if episode]
     routes = Counter(tuple(step.next_state for step in episode) for episode in episodes[-50:])
     earned = [sum(step.reward for step in episode) for episode in episodes]
     run = _Training([len(episode) for episode in episodes], earned, routes.most_common(MOST_ROUTES))
-    return msgspec.structs.asdict(run)
+    return table, msgspec.structs.asdict(run)
 
 
 def _train(
@@ -251,8 +254,11 @@ def _train(
     """How a learner plays from a table of zeros, with α = 0.5, γ = 1 and ε = 0.1."""
     # The time limit lets a learner that never finds the goal finish too.
     limited = gymnasium.wrappers.TimeLimit(env, time_limit)
-    arguments = np.zeros(worlds.table_shape(env)), n_episodes, 0.5, 1.0, 0.1, rng
-    run = msgspec.convert(answers[name].through(_record, limited, *arguments), _Training)
+    shape = worlds.table_shape(env)
+    arguments = np.zeros(shape), n_episodes, 0.5, 1.0, 0.1, rng
+    table, record = answers[name].through(_record, limited, *arguments)
+    _numbers(name, table, shape)
+    run = msgspec.convert(record, _Training)
     if len(run.lengths) != n_episodes:
         played = f"played {len(run.lengths)} of {n_episodes} episodes"
         raise UsageError(_needs_mending(name, played))

@@ -115,7 +115,7 @@ class Grader:
                 key="secret" if self.keys.is_secret else "practice",
                 seed_id=seed_id(self.keys.seed),
                 fingerprints=self.keys.fingerprints([each.name for each in assignments]),
-                confinement=self.planner.runner.confinement,
+                confinement=self.planner.confinement,
             ),
         )
 

@@ -43,6 +43,12 @@ class Planner:
         self.rules = keys.course.rules(confine)
         self.runner = Runner(self.rules, insist)
 
+    @property
+    def confinement(self) -> str:
+        if not self.runner.confinement:
+            self.survey("", [])
+        return self.runner.confinement
+
     def anticipate(self, files: Mapping[str, bytes]) -> None:
         """Start loading what these files are likely to need, while the key is built."""
         pattern = rf"from ({PUBLIC_PACKAGE}\.\w+) import".encode()

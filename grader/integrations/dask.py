@@ -288,7 +288,7 @@ def _own_course(terms: _Terms) -> Course:
         raise _Unfit("still has an earlier version of the course in memory. Start it again.")
     if terms.sandbox:
         with Grader(Keys(course)) as grader:
-            if grader.planner.runner.confinement == "none":
+            if grader.planner.confinement == "none":
                 raise _Unfit(
                     "cannot confine students' code. That takes Linux with libseccomp "
                     "(`apt install libseccomp2`). Put that right, or stop that worker."

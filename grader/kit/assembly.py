@@ -14,7 +14,8 @@ from grader.kit import contents
 from grader.kit.folder import REQUIREMENTS, WHEELS, Form
 from grader.kit.imports import imported_by, reachable
 from grader.kit.requirements import student_requirements
-from grader.kit.wheels import ENGINE, Files, Wheel, engine_wheel, template_folder
+from grader.kit.wheels import ENGINE, Wheel, engine_wheel, template_folder
+from grader.storage import Files
 
 # A key is good for as long as the code in these that its cases use stays the same.
 _JUDGING = (f"{PUBLIC_PACKAGE}/", f"{ENGINE}/methods/")

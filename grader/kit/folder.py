@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from grader.course.layout import Course
 from grader.errors import UsageError
-from grader.kit.wheels import ENGINE, Files
-from grader.storage import write_whole
+from grader.kit.wheels import ENGINE
+from grader.storage import Files, write_whole
 
 WHEELS = "wheels"
 RECORD = f"{WHEELS}/released.json"

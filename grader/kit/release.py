@@ -16,9 +16,8 @@ from grader.grading.validation import insist_on_a_right_reference
 from grader.kit.assembly import Part, assemble
 from grader.kit.folder import Form, KitFolder
 from grader.kit.freezing import frozen_keys
-from grader.kit.wheels import Files
 from grader.pool import process_pool
-from grader.storage import write_whole
+from grader.storage import Files, write_whole
 
 
 @dataclass

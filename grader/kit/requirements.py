@@ -7,7 +7,8 @@ from importlib import metadata
 
 from grader.course.layout import PUBLIC_PACKAGE, Course
 from grader.kit.contents import has_figures, top_level_imports
-from grader.kit.wheels import ENGINE, Files, engine_requirements
+from grader.kit.wheels import ENGINE, engine_requirements
+from grader.storage import Files
 
 # What the grader requires only for staff's commands, or for the course that it comes with.
 # Import these inside functions: in a kit, a staff command must load, to say that it is for staff.

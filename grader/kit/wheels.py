@@ -1,7 +1,6 @@
 """Building wheels from files in memory, with no build backend, and the engine's own wheel."""
 
 import hashlib
-import re
 import stat
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -11,6 +10,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipInfo
 
 from grader.errors import UsageError
+from grader.storage import files_in
 from grader.version import __version__
 
 ENGINE = "grader"
@@ -18,9 +18,6 @@ PACKAGE_FOLDER = Path(__file__).resolve().parents[1]
 TEMPLATE = "student_template"
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-_LITTER = re.compile(r"\..*|__pycache__|.*\.py[co]|.*~|#.*#|thumbs\.db|desktop\.ini", re.I)
-
-Files = dict[str, bytes]  # contents, by a relative path with forward slashes
 
 
 @dataclass(frozen=True)
@@ -95,19 +92,6 @@ def template_folder() -> Path:
     """A wheel holds it inside the package, and a checkout beside the package."""
     inside = PACKAGE_FOLDER / TEMPLATE
     return inside if inside.is_dir() else PACKAGE_FOLDER.parent / TEMPLATE
-
-
-def files_in(folder: Path, prefix: str = "") -> Files:
-    """Everything below a folder, but for hidden files, caches and editors' backups."""
-    files: Files = {}
-    for path in sorted(folder.iterdir()):
-        if _LITTER.fullmatch(path.name):
-            continue
-        if path.is_dir():
-            files |= files_in(path, f"{prefix}{path.name}/")
-        elif path.is_file():
-            files[prefix + path.name] = path.read_bytes()
-    return files
 
 
 def _installed() -> metadata.Distribution:

@@ -109,7 +109,8 @@ def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any)
     return INERT, axes.squeeze()[()] if squeeze else axes
 
 
-INERT_BUILTINS = dict.fromkeys(("get_ipython", "display", "help", "breakpoint"), INERT)
+INERT_BUILTINS = dict.fromkeys(("help", "breakpoint"), INERT)
+NOTEBOOK_BUILTINS = dict.fromkeys(("get_ipython", "display"), INERT)
 # The few calls whose results the code around them depends on.
 _WORKING: dict[str, Any] = {
     **dict.fromkeys(("tqdm", "tqdm_notebook", "tqdm_gui"), _Bar),

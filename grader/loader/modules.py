@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from types import ModuleType
 from typing import Any, Protocol
 
-from grader.loader.inert import INERT_BUILTINS, INERT_PACKAGES, inert_module
+from grader.loader.inert import INERT_BUILTINS, INERT_PACKAGES, NOTEBOOK_BUILTINS, inert_module
 from grader.loader.listing import Listing, Unlisted
 from grader.loader.patience import Patience
 from grader.loader.reading import File
@@ -28,6 +28,7 @@ class Host(Protocol):
     rules: Rules
     listing: Listing
     scripts: dict[str, Script]  # parsed once, however often they are loaded
+    abandoned: dict[str, Stop]  # the steps that ended an earlier process
 
     def step(self, name: str) -> AbstractContextManager[None]:
         """Marks a stretch that may end the process. Raises Stopped if that has happened before."""
@@ -41,15 +42,19 @@ class Loader:
 
     def __init__(self, program: Program, exercise: Exercise, reading: Reading, host: Host) -> None:
         self.exercise, self.reading, self.host = exercise, reading, host
-        self.builtins = vars(builtins) | INERT_BUILTINS | {"__import__": self._import}
-        self.patience = Patience(host.rules.limits)
-        self.wanted = {exercise.name}  # what a file is asked for by those that import it
+        # A copy, so that what one exercise's code puts in `builtins` reaches no other.
+        self._builtins_module = ModuleType("builtins")
+        self.builtins = vars(self._builtins_module)
+        self.builtins |= vars(builtins) | INERT_BUILTINS | {"__import__": self._import}
+        self.builtins |= {} if reading == "plain" else NOTEBOOK_BUILTINS
+        self.patience = Patience(host)
+        self.wanted = {exercise.name, "__getattr__"}  # what the files are asked for
         self.running: list[Statement] = []
         self.stubs: list[object] = []  # the functions whose body is still to be written
         self._program = program
         self._files: dict[str, File] = {}
         self._started: set[File] = set()
-        self._modules: dict[str, ModuleType] = {}  # those that this loader put in `sys.modules`
+        self._given = set(sys.modules)  # any other module is the student's, or inert
         self._starred: list[tuple[dict[str, Any], ModuleType]] = []  # importer and imported
 
     def load(self) -> None:
@@ -65,15 +70,16 @@ class Loader:
 
     def withdraw(self) -> None:
         """Take its modules out of sight, so that one exercise finds nothing that another left."""
-        for name in self._modules:
-            sys.modules.pop(name, None)
+        for name in sys.modules.keys() - self._given:
+            del sys.modules[name]
             parent, _, child = name.rpartition(".")
             getattr(sys.modules.get(parent), "__dict__", {}).pop(child, None)
 
     @property
     def next_may_differ(self) -> bool:
         """Whether the reading after this one could give another result."""
-        has_slips = bool(self._starred) or any(file.has_slips for file in self._files.values())
+        has_slips = bool(self._starred or self.wanted & NOTEBOOK_BUILTINS.keys())
+        has_slips |= any(file.has_slips for file in self._files.values())
         if self.reading != "quick":
             return self.reading == "plain" and has_slips
         is_simple = len(self._program.files) == 1 and self._main.needs.quick_is_all
@@ -121,11 +127,8 @@ class Loader:
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         if path := self._own(spec.name):
-            module = self._file(path, spec.name).module
-        else:
-            module = ModuleType(spec.name) if path == "" else inert_module(spec.name)
-        self._modules[spec.name] = module
-        return module
+            return self._file(path, spec.name).module
+        return ModuleType(spec.name) if path == "" else inert_module(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         for file in [file for file in self._files.values() if file.module is module]:
@@ -163,7 +166,7 @@ class Loader:
             names = (name for name, file in program.modules.items() if file == path)
             name = name or next(names, f"<{path}>")
             file = self._files[path] = File(path, name, host.scripts[path], self)
-            self._modules[name] = sys.modules[name] = file.module
+            sys.modules[name] = file.module
         return self._files[path]
 
     def _run(self, file: File) -> File:
@@ -180,7 +183,10 @@ class Loader:
         return self._program.modules.get(module.removeprefix(f"{rules.public_package}."))
 
     def _is_inert(self, module: str) -> bool:
-        return module.partition(".")[0] in INERT_PACKAGES and not self.host.rules.allows(module)
+        top = module.partition(".")[0]
+        if top == "google" and self.reading == "plain":  # asked for to tell if this is Colab
+            return False
+        return top in INERT_PACKAGES and not self.host.rules.allows(top)
 
     def _import(
         self,
@@ -192,8 +198,8 @@ class Loader:
     ) -> Any:
         """The `__import__` of students' code."""
         rules = self.host.rules
-        if name.startswith("<"):  # pickle looks up the module of a student's class
-            return sys.modules[name]
+        if name == "builtins" and not level:
+            return self._builtins_module
         if level:
             folder = PurePosixPath(*PurePosixPath(globals["__file__"]).parts[:-level])
             if folder.name != rules.public_package and (
@@ -203,9 +209,12 @@ class Loader:
             # Otherwise all the student's files count as siblings in the public package.
             name = f"{rules.public_package}.{name}".rstrip(".")
         top = name.partition(".")[0]
+        is_made = name in sys.modules and name not in self._given  # from a file, or by hand
+        if name.startswith("<"):  # pickle looks up the module of a student's class
+            return sys.modules[name]
         if top == "pdb" or (self._is_inert(top) and self._own(top) is None):
             return inert_module(top)  # past `sys.modules`, where the grader itself is
-        if not rules.allows(top) and self._own(top) is None:
+        if not (is_made or rules.allows(top)) and self._own(top) is None:
             if top in rules.public_modules:  # as it is written beside the course's files
                 return importlib.import_module(f"{rules.public_package}.{name}")
             self.host.before_import(top)
@@ -214,9 +223,8 @@ class Loader:
                 f"standard library{''.join(f', {package}' for package in rules.packages)}.",
                 name=top,
             )
-        is_back = name in self._modules
         module = importlib.__import__(name, None, None, fromlist or ())
-        if is_back and STAR in (fromlist or ()):
+        if is_made and STAR in (fromlist or ()):
             self._starred.append((globals, module))
         return module
 

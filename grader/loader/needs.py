@@ -19,6 +19,7 @@ from grader.loader.statements import IMPORTS, STAR, Statement
 _REFLECTION = {
     *("globals", "locals", "vars", "eval", "exec", "modules", "inspect", "import_module"),
     *("__globals__", "f_globals", "__dict__", "__annotations__", "__import__", "__doc__"),
+    *("dir", "builtins", "__builtins__", "__getattr__"),
 }
 # Calling a method of one of these fills no table.
 _STATELESS = ModuleType | FunctionType | Inert | np.random.Generator | int | float | str | None
@@ -59,7 +60,7 @@ class Needs:
 
     def set_by(self, statement: Statement) -> set[str]:
         """The needed names that it may bind, or whose values it may change in place."""
-        bound, changed = statement.binds - {STAR}, set()
+        bound, changed = statement.binds - {STAR} | statement.deletes, set()
         for each in () if statement.is_declaration else self._scratch_called_by(statement):
             bound |= each.sets_later
             changed |= each.changes

@@ -8,7 +8,7 @@ lenient  The plain reading, for a file that also needs what the quick one forgiv
 """
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import PurePosixPath
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -120,22 +120,24 @@ class File:
         self.errors.pop(statement, None)
         loader.running.append(statement)
         try:
-            with ExitStack() as watchers:
-                if is_exact or not statement.runs_nothing:
-                    watchers.enter_context(loader.host.step(f"{statement.place} {statement.index}"))
-                if not (statement.is_declaration or statement.runs_nothing):
-                    role = self.needs.role_of(statement, loader.host.rules.exercises)
-                    watchers.enter_context(loader.patience.watching(role))
+            with self._watching(statement):
                 exec(code, self.namespace)
             loader.stubs += [self.namespace[name] for name in statement.binds if statement.is_stub]
         except BaseException as error:
-            if isinstance(error, Stopped) and error.stop.kind == "timeout":
-                loader.patience.charge_time_out()
             self.errors[statement] = error
             self.problems |= dict.fromkeys(statement.binds, self._stop_in(statement, error))
         loader.running.pop()
         self._remember_bindings(statement)
         return statement not in self.errors
+
+    def _watching(self, statement: Statement) -> AbstractContextManager[None]:
+        loader, step = self._loader, f"{statement.place} {statement.index}"
+        if statement.runs_nothing and loader.reading != "plain":  # which runs annotations
+            return nullcontext()
+        if statement.runs_nothing or statement.is_declaration:
+            return loader.host.step(step)
+        role = self.needs.role_of(statement, loader.host.rules.exercises)
+        return loader.patience.watching(step, role)
 
     def _remember_bindings(self, statement: Statement) -> None:
         binds_no_others = statement.is_declaration and STAR not in statement.binds

@@ -29,14 +29,17 @@ class Statement:
 
     @cached_property
     def binds(self) -> set[str]:
-        """The globals that it sets or deletes."""
         match self.node:
             case ast.FunctionDef(name) | ast.ClassDef(name):
                 return {name}
             case ast.Import([alias]) | ast.ImportFrom(_, [alias]):
                 return {(alias.asname or alias.name).partition(".")[0]}
         starred = {STAR} if (STAR,) in self.code.co_consts else set()
-        return _names([self.code], "STORE_NAME", "STORE_GLOBAL", "DELETE_NAME") | starred
+        return _names([self.code], "STORE_NAME", "STORE_GLOBAL") | starred
+
+    @cached_property
+    def deletes(self) -> set[str]:
+        return _names([self.code], "DELETE_NAME")
 
     @property
     def is_declaration(self) -> bool:

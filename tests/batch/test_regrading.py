@@ -59,7 +59,7 @@ def test_changed_checks_regrade_everyone(place):
     for part in ("reference", "assignments"):
         shutil.copytree(ROOT / part, place / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "course.toml", place)
-    assert "Graded 0" in again(place).stdout
+    assert "Graded 0" in again(place, "--course", ".").stdout
     with (place / "reference/checks/averages.py").open("a") as checks:
         checks.write(
             "\n@check(mc_values, title='One more.')\ndef more(rng):\n    yield [], 2, 0.5\n"
@@ -124,7 +124,7 @@ def test_results_of_another_course_are_named_as_such(place, options):
     files = {"course.toml": 'name = "other"\ntitle = "Other"', "reference/sorting.py": "def f(): 1"}
     write_files(place, files | {"reference/__init__.py": "", "assignments/__init__.py": ""})
     before = contents(place / "results")
-    run = again(place, *options)
+    run = again(place, "--course", ".", *options)
     assert run.returncode == 2
     assert "was graded for the course" in run.stderr
     assert "found 'other'" in run.stderr

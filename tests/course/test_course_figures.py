@@ -1,12 +1,15 @@
 """The figures show the known results, whatever style the answers are written in."""
 
+from copy import deepcopy
+
 import matplotlib.figure
 import numpy as np
 import pytest
 
 from assignments import figures
 from grader.errors import UsageError
-from grader.figures import figures_of
+from grader.figures import Answer, figures_of
+from grader.methods.plain import plain
 from reference import averages, control, estimators, prediction
 
 REFERENCE = vars(averages) | vars(prediction) | vars(estimators) | vars(control)
@@ -30,9 +33,14 @@ def untidy(function):
     return answer
 
 
+def apart(function):
+    """As in `grader plot`, it gets a copy of its arguments and gives back plain data."""
+    return Answer(lambda method, case: plain(method.drive(function, deepcopy(case)), 100_000))
+
+
 def panels(figure, answers):
     canvas = matplotlib.figure.Figure()
-    figure.draw(canvas, answers, iter)
+    figure.draw(canvas, {name: apart(each) for name, each in answers.items()}, iter)
     return canvas.axes
 
 

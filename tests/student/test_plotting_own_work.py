@@ -38,7 +38,7 @@ def test_one_figures_trouble_spares_the_others(tmp_path):
     names = "step_sizes", "lambda_sweep", "td_and_monte_carlo"
     done = run_grader("plot", *names, "--path", "work", "--out", "a/b", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (1, "")
-    assert "step_sizes: not drawn\n  The code ended its own process" in done.stdout
+    assert "step_sizes: not drawn\n  running_average: The code ended its own process" in done.stdout
     assert "td_lambda: The code raised IndexError" in done.stdout
     assert f"prediction.py, line {line_of(wrong, '[0][len')}, in td_lambda" in done.stdout
     assert "It may mislead, since td_zero fails a check" in done.stdout

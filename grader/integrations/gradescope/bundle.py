@@ -25,8 +25,8 @@ from grader.integrations.gradescope.settings import (
 )
 from grader.kit.contents import has_figures
 from grader.kit.requirements import student_requirements
-from grader.kit.wheels import Files, engine_requirements, engine_wheel, files_in
-from grader.storage import write_whole
+from grader.kit.wheels import engine_requirements, engine_wheel
+from grader.storage import Files, files_in, write_whole
 
 SCRIPTS = Path(__file__).with_name("scripts")
 OWN_MEMORY_MB = 256  # kept for the grader's processes and Gradescope's, beside the student's code

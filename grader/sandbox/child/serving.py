@@ -47,7 +47,7 @@ class Child:
         self._tried = tried  # modules that were imported for this child, or could not be
         self._guard = Guard(rules, self.listing.locate)
         self._surroundings = Surroundings(rules.limits, self._guard.refuse)
-        self._abandoned: dict[str, Stop] = {}
+        self.abandoned: dict[str, Stop] = {}
         self._steps = [""]
         self._loader: Loader | None = None
         self._kept: dict[Exercise, Loader] = {}
@@ -62,7 +62,7 @@ class Child:
         self._guard.watch()
         while True:
             for request in pickle.loads(self._wire.receive()):
-                self._abandoned = request.abandoned
+                self.abandoned = request.abandoned
                 if isinstance(request, ReadNotebook):
                     self._wire.send(_read_notebook(request))
                 elif isinstance(request, Survey):
@@ -73,8 +73,8 @@ class Child:
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
-        if name in self._abandoned:
-            raise Stopped(self._abandoned[name])
+        if name in self.abandoned:
+            raise Stopped(self.abandoned[name])
         earlier, self._guard.attempt = self._guard.attempt, None
         self._steps.append(name)
         self._wire.send(Entering(name))

@@ -3,6 +3,7 @@
 import pickle
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from grader.sandbox.protocol import Entering, Loaded, MissingModule, Ready, Requ
 
 STARTING_SECONDS = 60
 MAX_MODULES = 200
-MAX_ABANDONED = 20
+MAX_ABANDONED = 30
 MAX_ATTEMPTS = 3
 
 NOTEBOOK_READER = "grader.loader.notebooks"
@@ -48,18 +49,12 @@ class Runner:
         self.rules = rules
         self._insist = insist
         self._for_a_class = False
-        self._confinement = ""
+        self.confinement = ""  # known once a child has started
         self._warm: set[str] = set()
         self._launcher = make_launcher(rules)
 
     def close(self) -> None:
         self._launcher.close()
-
-    @property
-    def confinement(self) -> str:
-        if not self._confinement:
-            self.start([]).end()
-        return self._confinement
 
     def prepare_for_a_class(self, modules: Iterable[str]) -> None:
         """Load these and the common modules now, and no more for whatever a child asks.
@@ -94,7 +89,7 @@ class Runner:
                 "machine or a container will do) with libseccomp (`apt install libseccomp2`). "
                 "To run it unconfined, with all your rights, pass --no-sandbox."
             )
-        self._confinement = ready.confinement
+        self.confinement = ready.confinement
         return session
 
     def restart(self) -> None:
@@ -127,7 +122,8 @@ class Conversation:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._end()
+        with suppress(SandboxError):  # all is answered, and the next child will find that out
+            self._end()
 
     def ask(self, requests: Sequence[Request]) -> list[Report]:
         """A report for each request, in order."""
