@@ -63,7 +63,7 @@ def remarks_on(evidence: Evidence) -> list[Note]:
         return []
     remarks = loaded.remarks[:MAX_REMARKS]
     if scored.has_passed and loaded.setback and not any(loaded.setback in r for r in remarks):
-        remarks.append(f"{loaded.setback} That was left out for grading.")
+        remarks.append(f"{loaded.setback} Grading went on without it.")
     return [Note("info", remark[:MAX_SHOWN_CHARACTERS]) for remark in remarks]
 
 
