@@ -51,7 +51,7 @@ class Loader:
         self.wanted = {exercise.name, "__getattr__"}  # what the files are asked for
         self.running: list[Statement] = []
         self.stubs: list[object] = []  # the functions whose body is still to be written
-        self._program = program
+        self.program = program
         self._files: dict[str, File] = {}
         self._started: set[File] = set()
         self._given = set(sys.modules)  # any other module is the student's, or inert
@@ -82,7 +82,7 @@ class Loader:
         has_slips |= any(file.has_slips for file in self._files.values())
         if self.reading != "quick":
             return self.reading == "plain" and has_slips
-        is_simple = len(self._program.files) == 1 and self._main.needs.quick_is_all
+        is_simple = len(self.program.files) == 1 and self._main.needs.quick_is_all
         return has_slips or not is_simple or bool(self.remarks())
 
     def remarks(self) -> list[str]:
@@ -141,13 +141,13 @@ class Loader:
 
     def module_at(self, path: PurePosixPath) -> ModuleType | None:
         """The student's module or package at a path that has no suffix."""
-        for file in {f"{path}.py", str(path / "__init__.py")} & self._program.files.keys():
+        for file in {f"{path}.py", str(path / "__init__.py")} & self.program.files.keys():
             return self._run(self._file(file)).module
         return None
 
     @property
     def _main(self) -> File:
-        return self._file(self._program.main)
+        return self._file(self.program.main)
 
     @property
     def _absent(self) -> Stop:
@@ -160,7 +160,7 @@ class Loader:
 
     def _file(self, path: str, name: str = "") -> File:
         if path not in self._files:
-            host, program = self.host, self._program
+            host, program = self.host, self.program
             if path not in host.scripts:
                 host.scripts[path] = Script(path, program.files[path], host.listing, host.step)
             names = (name for name, file in program.modules.items() if file == path)
@@ -180,7 +180,7 @@ class Loader:
         rules = self.host.rules
         if rules.allows(module):
             return None
-        return self._program.modules.get(module.removeprefix(f"{rules.public_package}."))
+        return self.program.modules.get(module.removeprefix(f"{rules.public_package}."))
 
     def _is_inert(self, module: str) -> bool:
         top = module.partition(".")[0]

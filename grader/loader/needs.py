@@ -71,6 +71,21 @@ class Needs:
         read = {name for each in self._scratch_called_by(statement) for name in each.reads}
         return self.set_by(statement) | self._holding_state(read)
 
+    def may_affect(self, statement: Statement, own_modules: Collection[str]) -> bool:
+        """Whether it handles a needed name, or uses what may share state with one.
+
+        That is whatever comes from another of the student's files, or out of one statement with
+        a needed name, as in `get, put = make_counter()`.
+        """
+        read = {name for each in self._scratch_called_by(statement) for name in each.reads}
+        sources = (s for name in (*read, STAR) for s in self._script.binders.get(name, ()))
+        return bool(self.handled_by(statement)) or any(
+            not s.words.isdisjoint(own_modules)
+            if isinstance(s.node, IMPORTS)
+            else s in self.statements and len(s.binds) > 1
+            for s in sources
+        )
+
     def role_of(self, statement: Statement, exercises: Collection[str]) -> Role:
         if self.set_by(statement):
             return "set-up"

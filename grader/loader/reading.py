@@ -27,6 +27,10 @@ _UNDONE = (
     "{} changes `{}`, which your answers use. They were graded without that change, but Python "
     "makes it: use another name there, or take the line out."
 )
+_SKIPPED = (
+    "{} may change what your answers use. They were graded without it, and go wrong when Python "
+    "imports the whole file."
+)
 _FROM_MAIN = (
     "{} sets up what your answers use. It was run for grading, but Python's `import` would skip "
     'it: move it out from under `if __name__ == "__main__":`.'
@@ -93,14 +97,18 @@ class File:
         if script.first_error:
             yield f"{script.first_error.message} Such lines were repaired or left out for grading."
         yield from self._remarks
+        doubts = []
         for statement in script.statements if reading != "plain" else ():
             if statement in self.needs.quick:
                 unknown = statement.annotation_names.difference(self.namespace, script.binders)
                 for name in sorted(unknown.difference(self._loader.builtins)):
                     yield _UNKNOWN_TYPE.format(statement.place, name)
             elif reading == "quick" and not (statement.is_main or statement.is_declaration):
-                for name in sorted(self.needs.set_by(statement)):
-                    yield _UNDONE.format(statement.place, name)
+                if changed := self.needs.set_by(statement):
+                    yield _UNDONE.format(statement.place, min(changed))
+                elif self.needs.may_affect(statement, self._loader.program.modules):
+                    doubts.append(_SKIPPED.format(statement.place))
+        yield from doubts
 
     def setbacks(self) -> Iterator[Stop]:
         """What went wrong in statements that may have been meant to make or fill a needed name."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from typing import get_args
 
 import msgspec
 import pytest
@@ -13,9 +14,9 @@ from grader.course.finding import find_course
 from grader.course.key.keys import Keys
 from grader.grading.diagnose import diagnose
 from grader.grading.judge import judge
-from grader.model.observation import Observation
+from grader.model.observation import Observation, Stop, StopKind
 from grader.sandbox.host.session import Ended, decode
-from grader.sandbox.protocol import Reply
+from grader.sandbox.protocol import Entering, Loaded, MissingModule, Ready, Reply, Stuck
 
 FUZZ = settings(
     derandomize=True, deadline=None, max_examples=int(os.environ.get("FUZZ_EXAMPLES", "25"))
@@ -42,6 +43,38 @@ values = st.recursive(
 def test_any_bytes_are_a_reply_or_end_the_child(message):
     with contextlib.suppress(Ended):
         assert isinstance(decode(message), Reply)
+
+
+texts = st.text(max_size=5)
+stops = st.builds(Stop, st.sampled_from(get_args(StopKind)), texts, texts, texts)
+replies = (
+    st.builds(Observation, values, st.none() | stops, texts)
+    | st.builds(Loaded, st.none() | stops, texts, st.lists(texts, max_size=2), st.booleans())
+    | st.one_of(st.builds(kind, texts) for kind in (Ready, MissingModule, Entering, Stuck))
+)
+
+
+@FUZZ
+@given(replies)
+def test_every_true_reply_is_decoded_as_itself(reply):
+    assert decode(msgspec.json.encode(reply)) == reply
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        b"",
+        b"[]",
+        b'{"value":1}',
+        b'{"type":"Verdict"}',
+        b'{"type":"Observation","stop":{"kind":"passed"}}',
+        b'{"type":"Loaded","remarks":[1]}',
+        b'{"type":"Observation"} {}',
+    ],
+)
+def test_anything_else_ends_the_child(message):
+    with pytest.raises(Ended):
+        decode(message)
 
 
 def spoiled(value, data):

@@ -9,14 +9,12 @@ import sys
 from pathlib import Path
 
 import msgspec
-import pytest
 from commands import GRADER, ROOT, gradebook, run_grader
 
 from grader.commands import main
 from grader.model.limits import Limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def text_of(name):
@@ -48,20 +46,30 @@ def test_the_authors_page_runs_from_top_to_bottom(tmp_path):
     assert (tmp_path / "kit/warmup.py").is_file()
 
 
-@each_page
-def test_every_command_is_one_that_the_grader_takes(page):
-    for script in blocks(page.read_text("utf-8"), "sh"):
-        for line in re.findall(r"(?:^|/)grader ([^#>&|\n]*)", script.replace("\\\n", ""), re.M):
-            name, *arguments = shlex.split(line)
-            main.commands[name].make_context(name, arguments)
+def test_every_command_is_one_that_the_grader_takes():
+    scripts = "".join(block for page in PAGES for block in blocks(page.read_text("utf-8"), "sh"))
+    shown = set()
+    for line in re.findall(r"(?:^|/)grader ([^#>&|\n]*)", scripts.replace("\\\n", ""), re.M):
+        name, *arguments = shlex.split(line)
+        main.commands[name].make_context(name, arguments)
+        shown.add(name)
+    assert shown == set(main.commands)
 
 
-@each_page
-def test_every_link_leads_somewhere(page):
-    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+def test_every_link_leads_somewhere():
+    links = [
+        (page, *link)
+        for page in PAGES
+        for link in re.findall(
+            r"\]\((?!https?:)([^)#]*)#?([^)]*)\)",
+            re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S),
+        )
+    ]
+    assert len(links) > len(PAGES)
+    assert any(anchor for _, _, anchor in links)
+    for page, target, anchor in links:
         place = page.parent / target if target else page
-        assert place.exists()
+        assert place.exists(), page.name
         if anchor:
             headings = re.findall(r"^#+ (.*)", place.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
@@ -77,6 +85,7 @@ def test_the_readme_quotes_real_feedback():
     printed = run_grader("check", "examples/class/bo", "-k", "mc_values").stdout
     # numpy may change what a seed draws, so the case's own numbers are not compared.
     quoted = quoted.partition("Smallest failing case")[0]
+    assert "Hint:" in quoted
     assert quoted in printed
 
 
