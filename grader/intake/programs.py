@@ -36,6 +36,7 @@ _IMPORTING = re.compile(
     r"\bfrom[ \t]+[.\w]{0,200}|(?:\bimport(?:_module)?|__import__|%run)"
     r"(?:[ \t]{0,9}\([^()]{0,2000}|(?:\\\n|.){0,400})"
 )
+_DYNAMIC_IMPORT = re.compile(r"import_module|__import__|importlib")
 _WRITTEN_FILE = re.compile(r"%%(?:write)?file (?:-a )?(\w{1,80})\.py")
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"')
 
@@ -103,7 +104,7 @@ class Programs:
                 (name, path) for path in self._imported_by(importer) for name in _names(path)
             ]
             for name, path in renamed + imported:
-                if self._parser.rules.allows(name) or isinstance(read := self._read(path), Stop):
+                if isinstance(read := self._read(path), Stop):
                     continue
                 program.modules.setdefault(name, path)
                 if path not in program.files:
@@ -213,6 +214,8 @@ class Programs:
             lines = " ".join(line for cell in cells for line in _IMPORTING.findall(cell.text))
             given = rf"{PUBLIC_PACKAGE}\.(?:{'|'.join(self._parser.rules.public_modules)})\b"
             words = set(re.findall(r"\w+", re.sub(given, "", lines)))
+            if _DYNAMIC_IMPORT.search(lines) or any("__all__" in cell.text for cell in cells):
+                words |= self._by_module.keys()  # the text need not say which
             self._import_words[path] = words & {*self._by_module, *self.candidates}
         return self._import_words[path]
 

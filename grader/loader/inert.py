@@ -1,13 +1,14 @@
 """Stand-ins for plotting, progress bars, debuggers and notebook services, which do nothing."""
 
 import builtins
-import importlib
 import itertools
 import opcode
 import sys
 from collections.abc import Iterator
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 INERT_PACKAGES = frozenset(
     {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "tqdm"}
@@ -31,7 +32,17 @@ class Inert:
     def _itself(self, *_: Any, **__: Any) -> Any:
         return self
 
-    __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _itself
+    def __call__(self, *arguments: Any, **_: Any) -> Any:
+        # As a decorator, it hands the function back.
+        return arguments[0] if [*map(type, arguments)] == [FunctionType] else _DRAWN
+
+    def __mro_entries__(self, _: Any) -> tuple[type, ...]:
+        return (type("Inert", (), {"__init__": lambda *_, **__: None}),)
+
+    def __array__(self, *_: Any, **__: Any) -> Any:
+        return np.ones(1)
+
+    __getitem__ = __setitem__ = __enter__ = __neg__ = __abs__ = __round__ = __pow__ = _itself
     __add__ = __sub__ = __mul__ = __truediv__ = __lt__ = __le__ = __gt__ = __ge__ = _itself
     __radd__ = __rsub__ = __rmul__ = __rtruediv__ = _itself
 
@@ -44,6 +55,8 @@ class Inert:
     def __index__(self) -> int:
         return 1  # for `int(top)` or `range(top)` after `bottom, top = plt.ylim()`
 
+    __len__ = __index__
+
     def __format__(self, _: str) -> str:
         return ""
 
@@ -55,7 +68,14 @@ class Inert:
         return iter([self] * count if unpacks else [])
 
 
-INERT = Inert()
+class _Drawn(Inert):
+    """What a call returns, such as a figure, whose `subplots` gives the axes alone."""
+
+    def subplots(self, *shape: int, **options: Any) -> Any:
+        return _subplots(*shape, **options)[1]
+
+
+INERT, _DRAWN = Inert(), _Drawn()
 
 
 class _Bar:
@@ -102,11 +122,9 @@ class _Bar:
 
 def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any) -> Any:
     """The axes come as a real array, since code counts, slices and flattens them."""
-    import numpy as np
-
     axes = np.empty((nrows, ncols), dtype=object)
     axes.fill(INERT)
-    return INERT, axes.squeeze()[()] if squeeze else axes
+    return _DRAWN, axes.squeeze()[()] if squeeze else axes
 
 
 INERT_BUILTINS = dict.fromkeys(("help", "breakpoint"), INERT)
@@ -134,7 +152,7 @@ def inert_module(name: str) -> ModuleType:
 
 def _pylab_numbers() -> dict[str, Any]:
     """Besides plotting, pylab passes on numpy's names, but for some that hide a builtin."""
-    names: dict[str, Any] = {"np": importlib.import_module("numpy")}
+    names: dict[str, Any] = {"np": np}
     for source in ("numpy", "numpy.fft", "numpy.random", "numpy.linalg"):
         exec(f"from {source} import *", {}, names)
     kept = ("abs", "bool", "bytes", "max", "min", "pow", "round")

@@ -3,10 +3,12 @@
 import builtins
 import functools
 import importlib
+import importlib.abc
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec, resolve_name
 from pathlib import PurePosixPath
 from types import ModuleType
 from typing import Any, Protocol
@@ -37,36 +39,31 @@ class Host(Protocol):
         """Called for a module that is neither loaded, nor inert, nor the student's."""
 
 
-class Loader:
+class Loader(importlib.abc.Loader):
     """Also the finder, on `sys.meta_path`, of the student's own modules and the inert ones."""
 
     def __init__(self, program: Program, exercise: Exercise, reading: Reading, host: Host) -> None:
         self.exercise, self.reading, self.host = exercise, reading, host
-        # A copy, so that what one exercise's code puts in `builtins` reaches no other.
-        self._builtins_module = ModuleType("builtins")
-        self.builtins = vars(self._builtins_module)
-        self.builtins |= vars(builtins) | INERT_BUILTINS | {"__import__": self._import}
-        self.builtins |= {} if reading == "plain" else NOTEBOOK_BUILTINS
+        self.program = program
         self.patience = Patience(host)
         self.wanted = {exercise.name, "__getattr__"}  # what the files are asked for
         self.running: list[Statement] = []
         self.stubs: list[object] = []  # the functions whose body is still to be written
-        self.program = program
-        self._files: dict[str, File] = {}
-        self._started: set[File] = set()
+        self._files: list[File] = []  # in the order in which they began to run
         self._given = set(sys.modules)  # any other module is the student's, or inert
         self._starred: list[tuple[dict[str, Any], ModuleType]] = []  # importer and imported
+        # A copy, so that what one exercise's code puts in `builtins` reaches no other.
+        sys.modules["builtins"] = ModuleType("builtins")
+        self.builtins = vars(sys.modules["builtins"])
+        self.builtins |= vars(builtins) | INERT_BUILTINS | {"__import__": self._import}
+        self.builtins |= {} if reading == "plain" else NOTEBOOK_BUILTINS
 
     def load(self) -> None:
-        self._run(self._main)
-        for namespace, module in self._starred if self.reading != "plain" else ():
-            # In a circle of `import *`, one file has met the other only half run.
-            missing = self.wanted.difference(namespace, self.builtins) & vars(module).keys()
-            namespace |= {name: vars(module)[name] for name in missing}
-        while sum(file.retry() for file in list(self._files.values())):
-            pass
-        for file in self._files.values():
-            file.forgive()
+        modules, main = self.program.modules, PurePosixPath(self.program.main)
+        name = main.stem if self._own(main.stem) == str(main) else "<answers>"
+        sys.modules[name] = module = module_from_spec(ModuleSpec(name, self, origin=str(main)))
+        module.__package__ = main.parent.name if modules.get(main.parent.name) else ""
+        self.exec_module(module)
 
     def withdraw(self) -> None:
         """Take its modules out of sight, so that one exercise finds nothing that another left."""
@@ -79,19 +76,19 @@ class Loader:
     def next_may_differ(self) -> bool:
         """Whether the reading after this one could give another result."""
         has_slips = bool(self._starred or self.wanted & NOTEBOOK_BUILTINS.keys())
-        has_slips |= any(file.has_slips for file in self._files.values())
+        has_slips |= any(file.has_slips for file in self._files)
         if self.reading != "quick":
             return self.reading == "plain" and has_slips
         is_simple = len(self.program.files) == 1 and self._main.needs.quick_is_all
         return has_slips or not is_simple or bool(self.remarks())
 
     def remarks(self) -> list[str]:
-        return [remark for file in self._files.values() for remark in file.remarks()]
+        return [remark for file in self._files for remark in file.remarks()]
 
     def setback(self) -> Stop | None:
         """A fault that left the function in force, but perhaps not as it was meant."""
         script, name = self._main.script, self.exercise.name
-        setbacks = (stop for file in self._files.values() for stop in file.setbacks())
+        setbacks = (stop for file in self._files for stop in file.setbacks())
         return script.syntax_errors.get(name) or script.cut_short.get(name) or next(setbacks, None)
 
     def function(self) -> Callable[..., Any]:
@@ -113,41 +110,55 @@ class Loader:
     def stop(self, error: BaseException) -> Stop:
         """The error in words, traced to its root if a name is missing as its statement failed."""
         if isinstance(error, NameError) and error.name:
-            for file in self._files.values():
+            for file in self._files:
                 if problem := file.problems.get(error.name) or file.problems.get(STAR):
                     message = f"This needs `{error.name}`, which could not be loaded."
                     return Stop(problem.kind, f"{message} {problem.message}", "", problem.traceback)
         return self.host.listing.stop(error)
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
-        if self._own(name) is not None or self._is_inert(name):
-            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
-        self.host.before_import(name)
-        return None
+        path = self._own(name)
+        if path is None and not self._is_inert(name):
+            self.host.before_import(name)
+            return None
+        is_package = not path or path.endswith("__init__.py")
+        return ModuleSpec(name, self, origin=path, is_package=is_package)
 
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        if path := self._own(spec.name):
-            return self._file(path, spec.name).module
-        return ModuleType(spec.name) if path == "" else inert_module(spec.name)
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        if self._files and spec.origin == self.program.main:  # by whatever name it is imported
+            return self._main.module
+        return inert_module(spec.name) if spec.origin is None else None
 
     def exec_module(self, module: ModuleType) -> None:
-        for file in [file for file in self._files.values() if file.module is module]:
-            self._run(file)
-            # Where the importer may be waiting to catch it, an error reaches it as in Python.
-            is_bare = self.running and isinstance(self.running[-1].node, IMPORTS)
-            if self.reading == "plain" and file.errors and not is_bare:
-                file.has_slips = True
-                raise next(iter(file.errors.values()))
+        path = module.__spec__ and module.__spec__.origin
+        if not path or (self._files and module is self._main.module):
+            return
+        host, earlier = self.host, len(self._files)
+        if path not in host.scripts:
+            host.scripts[path] = Script(path, self.program.files[path], host.listing, host.step)
+        self._files.append(file := File(path, module, host.scripts[path], self))
+        file.run()
+        if not self.running:
+            self._forgive(self._files[earlier:])
+        # Where the importer may be waiting to catch it, an error reaches it as in Python.
+        is_caught = earlier and not (self.running and isinstance(self.running[-1].node, IMPORTS))
+        if self.reading == "plain" and file.errors and is_caught:
+            file.has_slips = True
+            raise next(iter(file.errors.values()))
 
-    def module_at(self, path: PurePosixPath) -> ModuleType | None:
-        """The student's module or package at a path that has no suffix."""
-        for file in {f"{path}.py", str(path / "__init__.py")} & self.program.files.keys():
-            return self._run(self._file(file)).module
-        return None
+    def _forgive(self, files: list[File]) -> None:
+        for namespace, module in self._starred if self.reading != "plain" else ():
+            # In a circle of `import *`, one file has met the other only half run.
+            missing = self.wanted.difference(namespace, self.builtins) & vars(module).keys()
+            namespace |= {name: vars(module)[name] for name in missing}
+        while sum(file.retry() for file in files):
+            pass
+        for file in files:
+            file.forgive()
 
     @property
     def _main(self) -> File:
-        return self._file(self.program.main)
+        return self._files[0]
 
     @property
     def _absent(self) -> Stop:
@@ -158,29 +169,16 @@ class Loader:
             reason = reason or main.script.first_error
         return reason or Stop("absent")
 
-    def _file(self, path: str, name: str = "") -> File:
-        if path not in self._files:
-            host, program = self.host, self.program
-            if path not in host.scripts:
-                host.scripts[path] = Script(path, program.files[path], host.listing, host.step)
-            names = (name for name, file in program.modules.items() if file == path)
-            name = name or next(names, f"<{path}>")
-            file = self._files[path] = File(path, name, host.scripts[path], self)
-            sys.modules[name] = file.module
-        return self._files[path]
-
-    def _run(self, file: File) -> File:
-        if file not in self._started:  # or a circular import has led back here
-            self._started.add(file)
-            file.run()
-        return file
-
     def _own(self, module: str) -> str | None:
-        """The student's file of this name, or "" for a folder. None shadows an allowed module."""
+        """The student's file of this name, or "" for a folder. An allowed module comes first."""
         rules = self.host.rules
         if rules.allows(module):
             return None
         return self.program.modules.get(module.removeprefix(f"{rules.public_package}."))
+
+    def _hides(self, module: str) -> bool:
+        """Whether a file such as trace.py takes a library's place, as it does in Python."""
+        return bool(self.program.modules.get(module)) and module not in sys.builtin_module_names
 
     def _is_inert(self, module: str) -> bool:
         top = module.partition(".")[0]
@@ -198,22 +196,17 @@ class Loader:
     ) -> Any:
         """The `__import__` of students' code."""
         rules = self.host.rules
-        if name == "builtins" and not level:
-            return self._builtins_module
-        if level:
-            folder = PurePosixPath(*PurePosixPath(globals["__file__"]).parts[:-level])
-            if folder.name != rules.public_package and (
-                module := self.module_at(folder.joinpath(*name.split(".")))
-            ):
-                return module
-            # Otherwise all the student's files count as siblings in the public package.
+        package = (globals.get("__package__") or "") if level else ""
+        if package and level <= package.count(".") + 1:
+            name = resolve_name("." * level + name, package)
+        elif level:  # outside a package, all the student's files count as siblings in the course's
             name = f"{rules.public_package}.{name}".rstrip(".")
         top = name.partition(".")[0]
         is_made = name in sys.modules and name not in self._given  # from a file, or by hand
-        if name.startswith("<"):  # pickle looks up the module of a student's class
-            return sys.modules[name]
         if top == "pdb" or (self._is_inert(top) and self._own(top) is None):
             return inert_module(top)  # past `sys.modules`, where the grader itself is
+        if self.reading == "plain" and rules.allows(top) and self._hides(top):
+            return importlib.import_module(f"{rules.public_package}.{name}")
         if not (is_made or rules.allows(top)) and self._own(top) is None:
             if top in rules.public_modules:  # as it is written beside the course's files
                 return importlib.import_module(f"{rules.public_package}.{name}")

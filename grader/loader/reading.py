@@ -9,7 +9,6 @@ lenient  The plain reading, for a file that also needs what the quick one forgiv
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import PurePosixPath
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -40,12 +39,12 @@ _UNKNOWN_TYPE = "{} names the type `{}`, which is not imported. Python would sto
 
 
 class File:
-    def __init__(self, path: str, name: str, script: Script, loader: "Loader") -> None:
-        self.path, self.script, self._loader = path, script, loader
+    def __init__(self, path: str, module: ModuleType, script: Script, loader: "Loader") -> None:
+        self.path, self.module, self.script, self._loader = path, module, script, loader
         # On a class of its own, so that the file may define a `__getattr__` too.
-        self.module: ModuleType = type("module", (ModuleType,), {"__getattr__": self._lack})(name)
-        self.namespace = vars(self.module)
-        self.namespace.update(__builtins__=loader.builtins, __file__=path, __path__=[])
+        module.__class__ = type("module", (ModuleType,), {"__getattr__": self._lack})
+        self.namespace = vars(module)
+        self.namespace.update(__builtins__=loader.builtins, __file__=path)
         self.needs = Needs(script, loader.wanted, self.namespace)
         self.problems: dict[str, Stop] = dict(script.syntax_errors)  # why a name may be missing
         self.errors: dict[Statement, BaseException] = {}  # of the statements that were left out
@@ -168,9 +167,6 @@ class File:
 
     def _lack(self, name: str) -> Any:
         """What another file gets when it asks this one for a name that it lacks."""
-        path = PurePosixPath(self.path)
-        if path.stem == "__init__" and (module := self._loader.module_at(path.parent / name)):
-            return module
         if name in self.problems:
             raise Stopped(self.problems[name])
         raise AttributeError(f"{self.path} has no {name!r}")

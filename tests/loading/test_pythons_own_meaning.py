@@ -75,6 +75,44 @@ AS_IN_PYTHON = {
         "averages.py": needing("one()", "from tools import one, configure\nconfigure(k=1)"),
         "tools.py": "K = 0\ndef configure(k):\n    global K\n    K = k\ndef one(): return K",
     },
+    "print patched": needing(
+        "len(seen)",
+        "from unittest import mock",
+        inside="seen = []\nwith mock.patch('builtins.print', seen.append):\n    print(1)",
+    ),
+    "a module's own attributes": needing("(__spec__.name, __package__) == ('averages', '')"),
+    "plotting beside set-up": needing(
+        "T[0] * Label(1).n * one()",
+        """
+        import matplotlib as mpl, matplotlib.ticker
+        from matplotlib.figure import Figure
+        class Label(mpl.ticker.Formatter):
+            def __init__(self, n): self.n = n
+        @mpl.rc_context({})
+        def one(): return 1
+        T = []
+        for n in [1]:
+            counts, edges, _ = Figure().subplots().hist([1, 2])
+            print(len(edges), abs(counts), round(counts[0]))
+            T.append(n)
+        """,
+    ),
+    "helper named as a standard module": {
+        "averages.py": needing("trace.ONE", "import trace"),
+        "trace.py": "ONE = 1",
+    },
+    "helper reloaded": {
+        "averages.py": needing("tools.N - 1", "import importlib, tools\nimportlib.reload(tools)"),
+        "tools.py": "N = globals().get('N', 0) + 1",
+    },
+    "package that imports on demand": {
+        "averages.py": needing("lib.deep.one()", "import lib"),
+        "lib/__init__.py": "import importlib\n"
+        "def __getattr__(name): return importlib.import_module('.' + name, __package__)",
+        "lib/deep/__init__.py": "from .one import one",
+        "lib/deep/one.py": "def one():\n    from ..numbers import ONE\n    return ONE",
+        "lib/numbers.py": "ONE = 1",
+    },
     "helper that cannot be imported": {
         "averages.py": needing(
             "one()", "try:\n    from fast import one\nexcept ImportError:\n    one = lambda: 1"
