@@ -114,7 +114,7 @@ class Gradebook:
             handed_in=student not in self._absent,
             score=None if result.has_fault else result.score,
             max_score=result.max_score,
-            marks={a.name: table.Marks.of(a, result) for a in result.assignments},
+            marks={a.name: table.Marks.of(a) for a in result.assignments},
             status=[label for label, applies in status.items() if applies],
         )
 

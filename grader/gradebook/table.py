@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from grader.intake.sheet import Form, defuse, from_number
-from grader.model.result import AssignmentResult, ExerciseResult, Lateness, Result
+from grader.model.result import AssignmentResult, ExerciseResult, Lateness
 
 FILE_NAME = "gradebook.csv"
 
@@ -26,13 +26,8 @@ class Marks(Struct, frozen=True):
     missing: bool  # no exercise was started, and no score was set in its place
 
     @staticmethod
-    def of(assignment: AssignmentResult, result: Result) -> "Marks":
-        scores: dict[str, float | None] = {e.name: e.score for e in assignment.exercises}
-        if result.has_fault:
-            for exercise in assignment.exercises:
-                alone = structs.replace(assignment, exercises=[exercise])
-                if structs.replace(result, assignments=[alone]).has_fault:
-                    scores[exercise.name] = None
+    def of(assignment: AssignmentResult) -> "Marks":
+        scores = {e.name: None if e.awaits_grade else e.score for e in assignment.exercises}
         score = None if None in scores.values() else assignment.score
         missing = all(_is_untouched(exercise) for exercise in assignment.exercises)
         return Marks(
