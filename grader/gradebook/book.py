@@ -1,7 +1,6 @@
 """The gradebook of one `grader batch` run."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +17,7 @@ from grader.gradebook.policy import Policy, Terms, read_policy
 from grader.gradebook.roster import Person, Roster
 from grader.gradebook.wording import listed
 from grader.intake.identity import Directory
-from grader.model.result import AssignmentResult, ExerciseResult, Lateness, Override, Result
+from grader.model.result import AssignmentResult, ExerciseResult, Override, Result
 from grader.model.work import Platform, Submission
 from grader.platforms import moodle
 from grader.storage import write_whole
@@ -44,7 +43,6 @@ class Gradebook:
         self._out, self._platform, self._exercises = out, platform, exercises
         self._submissions = submissions
         self._rows: dict[str, table.Row] = {}
-        self._doubts: defaultdict[str, set[str]] = defaultdict(set)
         self._memory = Memory.load(out)
         self.attention = Attention()  # complete after `write`
         self.routine: list[str] = []  # worth saying, though no one need act
@@ -92,8 +90,6 @@ class Gradebook:
         for assignment in result.assignments:
             if assignment.lateness:
                 status["late"] = status.get("late") or assignment.lateness.status == "late"
-                if doubt := self._deadlines.timing(assignment.name, submission).doubt:
-                    self._doubts[doubt].add(student)
             for exercise in assignment.exercises if self._overrides else ():
                 if entry := self._overrides.get((student, assignment.name, exercise.name)):
                     status["commented" if entry.score is None else "overridden"] = True
@@ -236,16 +232,10 @@ class Gradebook:
         score = round(math.fsum(exercise.score for exercise in exercises), DECIMALS)
         terms = self._policy.terms[assignment.name]
         record = None
-        if terms.deadline and assignment.file is not None:
-            timing = self._deadlines.timing(assignment.name, submission)
-            record = Lateness(
-                status=timing.status,
-                deadline=terms.extensions.get(submission.student, terms.deadline),
-                submitted_at=timing.submitted_at,
-                penalty=timing.penalty,
-                score_before_penalty=score,
-            )
-            score = round(score * (1 - timing.penalty), DECIMALS)
+        if assignment.file is not None:
+            record = self._deadlines.lateness(assignment.name, submission, score)
+        if record:
+            score = round(score * (1 - record.penalty), DECIMALS)
         return replace(
             assignment, exercises=exercises, score=score, weight=terms.weight, lateness=record
         )
@@ -289,7 +279,7 @@ class Gradebook:
     def _review(self, graded: list[str]) -> None:
         """Say what can only be known once every result is in."""
         tell = self.attention.add
-        for doubt, who in sorted(self._doubts.items()):
+        for doubt, who in sorted(self._deadlines.doubts.items()):
             tell(f"{doubt}: {listed(who)}.")
         for name in graded:
             terms = self._policy.terms[name]

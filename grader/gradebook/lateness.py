@@ -1,15 +1,17 @@
 """Comparing the platform's record of a submission with the student's deadline."""
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
 from datetime import datetime, timedelta, tzinfo
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
+from grader.gradebook.moments import WorksheetDates
 from grader.gradebook.policy import Policy, Terms
 from grader.gradebook.roster import Roster
+from grader.model.result import Lateness
 from grader.model.work import Submission
 
 NO_RECORD = (
@@ -53,17 +55,31 @@ class Deadlines:
         An assignment that is not in it is added, with today's deadline, when a mark is first used.
         """
         self._policy, self._roster, self._flag_deadlines = policy, roster, flag_deadlines
+        self._read_date = cache(WorksheetDates().read)
+        self.doubts: defaultdict[str, set[str]] = defaultdict(set)  # with the students concerned
 
-    def timing(self, assignment: str, submission: Submission) -> Timing:
+    def lateness(self, assignment: str, submission: Submission, score: float) -> Lateness | None:
+        """None if the assignment has no deadline."""
         terms = self._policy.terms[assignment]
-        assert terms.deadline is not None
+        if terms.deadline is None:
+            return None
         deadline = terms.extensions.get(submission.student, terms.deadline)
         if moment := submission.submitted_at or self._time_on_roster(submission.student):
-            return _by_time(terms, deadline, moment, self._policy.zone)
-        if submission.late is None:
-            return Timing("unknown", doubt=NO_RECORD)
-        first = self._flag_deadlines.setdefault(assignment, terms.deadline)
-        return _by_flag(terms, deadline, submission.late, terms.canvas_deadline or first)
+            timing = _by_time(terms, deadline, moment, self._policy.zone)
+        elif submission.late is None:
+            timing = Timing("unknown", doubt=NO_RECORD)
+        else:
+            first = self._flag_deadlines.setdefault(assignment, terms.deadline)
+            timing = _by_flag(terms, deadline, submission.late, terms.canvas_deadline or first)
+        if timing.doubt:
+            self.doubts[timing.doubt].add(submission.student)
+        return Lateness(
+            status=timing.status,
+            deadline=deadline,
+            submitted_at=timing.submitted_at,
+            penalty=timing.penalty,
+            score_before_penalty=score,
+        )
 
     def _time_on_roster(self, student: str) -> datetime | None:
         roster = self._roster
@@ -73,12 +89,6 @@ class Deadlines:
             roster.cell(p, roster.layout.submitted_at) for p in roster.members.get(student, [])
         )
         return next(filter(None, (self._read_date(cell) for cell in cells if cell)), None)
-
-    @cached_property
-    def _read_date(self) -> Callable[[str], datetime | None]:
-        from grader.gradebook.moments import WorksheetDates
-
-        return cache(WorksheetDates().read)
 
 
 def _by_time(terms: Terms, deadline: datetime, moment: datetime, zone: tzinfo | None) -> Timing:

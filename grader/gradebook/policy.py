@@ -11,6 +11,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 from msgspec import Struct
 
 from grader.errors import UsageError, unknown
+from grader.gradebook.moments import read_moment, read_zone
 from grader.intake.sheet import read_text
 
 _LENGTH = re.compile(r"\+? ?(\d{1,4}(?:[.,]\d+)?) ?(w|week|d|day|h|hr|hour|min|minute)s?", re.I)
@@ -93,8 +94,6 @@ def read_policy(
     path: Path, assignments: Collection[str], find_student: Callable[[str], str | None]
 ) -> Policy:
     """Read and check a policy. `find_student` raises ValueError if a text fits several."""
-    from grader.gradebook.moments import read_zone
-
     document = _load(path)
     _check(path, "", document, _TOP_KEYS, assignments)
     policy = Policy({})
@@ -193,8 +192,6 @@ def _terms(
     strangers: set[str],
 ) -> Terms:
     """One assignment's terms, from the whole course's keys and then its own."""
-    from grader.gradebook.moments import read_moment
-
     values: dict[str, Any] = {}
     late: dict[str, float] = {}
     for prefix, table in scopes.items():
