@@ -1,7 +1,10 @@
 """What a run has to tell the instructor, with what changes grades first."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from enum import IntEnum, auto
+
+SHOWN = 10  # of a list of people, so that it fits on a line
 
 
 class Rank(IntEnum):
@@ -26,3 +29,9 @@ class Attention:
             if rest := len(self._lines[key]) - len(shown):
                 found.append(f"... and {rest:,} more of this kind, in the class report.")
         return found
+
+
+def listed(items: Iterable[str]) -> str:
+    ordered = sorted(items)
+    more = f"; and {len(ordered) - SHOWN} more" if len(ordered) > SHOWN else ""
+    return "; ".join(ordered[:SHOWN]) + more

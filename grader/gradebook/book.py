@@ -9,13 +9,12 @@ from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.gradebook import table, upload
-from grader.gradebook.attention import Attention, Rank
+from grader.gradebook.attention import Attention, Rank, listed
 from grader.gradebook.lateness import Deadlines
 from grader.gradebook.memory import Memory
 from grader.gradebook.overrides import HEADER, Entry, read_overrides
 from grader.gradebook.policy import Policy, Terms, read_policy
 from grader.gradebook.roster import Person, Roster
-from grader.gradebook.wording import listed
 from grader.intake.identity import Directory
 from grader.model.result import AssignmentResult, ExerciseResult, Override, Result
 from grader.model.work import Platform, Submission

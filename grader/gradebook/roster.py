@@ -9,8 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.errors import UsageError
-from grader.gradebook.attention import Attention
-from grader.gradebook.wording import listed
+from grader.gradebook.attention import Attention, listed
 from grader.intake.identity import Directory, bare_id, squash, words
 from grader.intake.sheet import tidy
 from grader.model.work import Platform, Submission

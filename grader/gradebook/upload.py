@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from grader.gradebook.attention import Attention, Rank
+from grader.gradebook.attention import Attention, Rank, listed
 from grader.gradebook.policy import Policy
 from grader.gradebook.roster import Person, Roster
 from grader.gradebook.table import Row
-from grader.gradebook.wording import listed
 from grader.intake.identity import squash, words
 from grader.intake.sheet import to_number
 from grader.platforms.layout import GradeColumn

@@ -12,10 +12,9 @@ from grader.course.finding import find_course
 from grader.course.layout import Course
 from grader.course.seed import secret_seed, seed_id
 from grader.errors import UsageError
-from grader.gradebook.attention import Rank
+from grader.gradebook.attention import Rank, listed
 from grader.gradebook.book import Gradebook
 from grader.gradebook.memory import Memory
-from grader.gradebook.wording import listed
 from grader.grading.workers import Job, Order, StartWorkers, dispatch, local_workers, place_order
 from grader.intake.candidates import candidates
 from grader.model.result import Provenance, Result
