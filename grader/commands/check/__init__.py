@@ -1,18 +1,11 @@
 """`grader check`."""
 
 import sys
-import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from grader.commands.common import PATH, assignment_option, course_option, exercise_option, say
-
-if TYPE_CHECKING:
-    from grader.commands.check.outputs import Outputs
-    from grader.grading.checker import Checker
-    from grader.model.result import Result
+from grader.commands.common import PATH, assignment_option, course_option, exercise_option
 
 
 @click.command()
@@ -48,30 +41,9 @@ def check(
     outputs = Outputs(json_file, html_file)
     with Checker(*locate(path, course), assignments, exercises) as checker:
         if watch:
-            return _watch(checker, outputs)
+            from grader.commands.check.watch import keep_checking
+
+            return keep_checking(checker, outputs)
         result = checker.check()
-    _show(result, outputs)
+    outputs.show(result)
     sys.exit(3 if result.has_fault else int(result.score < result.max_score))
-
-
-def _show(result: "Result", outputs: "Outputs") -> None:
-    from grader.render.terminal import report
-
-    outputs.write(result)
-    if not outputs.replace_report:
-        say(report(result))
-
-
-def _watch(checker: "Checker", outputs: "Outputs") -> None:
-    from grader.commands.check.watch import watch
-    from grader.errors import UsageError
-    from grader.render.terminal import one_line
-
-    for news in watch(checker):
-        if not outputs.replace_report:
-            click.clear()
-        if isinstance(news, UsageError):
-            say(one_line(str(news)), err=True)
-        else:
-            _show(news, outputs)
-        say(f"\n{time.strftime('%H:%M:%S')} Watching for a save. Ctrl-C stops.\n", err=True)

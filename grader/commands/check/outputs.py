@@ -1,12 +1,14 @@
-"""The files that `grader check` writes besides its report."""
+"""What `grader check` gives out: its report, and the files that were asked for."""
 
 import os
 import sys
 from pathlib import Path
 
+from grader.commands.common import say
 from grader.errors import UsageError
 from grader.intake.names import role
 from grader.model.result import Result
+from grader.render.terminal import report
 from grader.storage import write_whole
 
 
@@ -30,7 +32,7 @@ class Outputs:
     def replace_report(self) -> bool:
         return bool(self._printed)
 
-    def write(self, result: Result) -> None:
+    def show(self, result: Result) -> None:
         for kind, path in self._places.items():
             content = result.to_json() if kind == "json" else _page(result)
             if kind in self._printed:
@@ -40,6 +42,8 @@ class Outputs:
                 _write_through(path, content)
             else:
                 write_whole(path, content)
+        if not self.replace_report:
+            say(report(result))
 
 
 def _page(result: Result) -> bytes:

@@ -5,19 +5,34 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import click
 import watchfiles
 
+from grader.commands.check.outputs import Outputs
+from grader.commands.common import say
 from grader.errors import UsageError
 from grader.grading.checker import Checker
 from grader.intake.names import role
 from grader.model.result import Result
+from grader.render.text import one_line
 
 QUIET_MS = 20  # a save is over when nothing has changed for this long
 PATIENCE_MS = 100  # and is taken to be over after this long in any case
 RETRY_SECONDS = 0.1
 
 
-def watch(checker: Checker) -> Iterator[Result | UsageError]:
+def keep_checking(checker: Checker, outputs: Outputs) -> None:
+    for news in _news(checker):
+        if not outputs.replace_report:
+            click.clear()
+        if isinstance(news, UsageError):
+            say(one_line(str(news)), err=True)
+        else:
+            outputs.show(news)
+        say(f"\n{time.strftime('%H:%M:%S')} Watching for a save. Ctrl-C stops.\n", err=True)
+
+
+def _news(checker: Checker) -> Iterator[Result | UsageError]:
     """A result now, and one for each change. Work that is missing for a while gives an error."""
     work = checker.read()
     yield checker.grade(work)
