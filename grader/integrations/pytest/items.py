@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,7 +27,6 @@ class Checks:
     def __init__(self, folders: list[Path]) -> None:
         self._folders = folders
         self._opened: dict[Path, tuple[Checker, Programs]] = {}
-        self._runners = ExitStack()
         self._has_collected = False
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -40,7 +38,7 @@ class Checks:
         folder = next((folder for folder in self._folders if folder in file_path.parents), None)
         if folder is None or role(file_path.name) not in ("script", "notebook"):
             return others
-        checker, programs = self._open(folder)
+        checker, programs = self._open(folder, parent.config)
         name = "/".join(map(tidy, file_path.relative_to(folder).parts))
         held = [assignment for assignment, paths in programs.candidates.items() if name in paths]
         if not held and any(map(file_path.match, parent.config.getini("python_files"))):
@@ -60,13 +58,11 @@ class Checks:
         for line in lines + [wording.PRACTICE] * self._has_collected:
             terminalreporter.write_line(_fitted(line))
 
-    def pytest_unconfigure(self) -> None:
-        self._runners.close()
-
-    def _open(self, folder: Path) -> tuple[Checker, Programs]:
+    def _open(self, folder: Path, config: pytest.Config) -> tuple[Checker, Programs]:
         if folder not in self._opened:
             try:
-                checker = self._runners.enter_context(Checker(*locate(folder, None)))
+                checker = Checker(*locate(folder, None))
+                config.add_cleanup(checker.close)
                 work = checker.read()
             except GraderError as error:
                 pytest.exit(one_line(str(error)), pytest.ExitCode.USAGE_ERROR)
