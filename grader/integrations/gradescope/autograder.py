@@ -21,15 +21,13 @@ from grader.grading.grader import Grader, assemble
 from grader.grading.workers import Order, keys_for, place_order
 from grader.intake.files import read_path
 from grader.integrations.gradescope.report import STOPPED, no_grade_json, results_json
-from grader.integrations.gradescope.settings import (
-    AUTOGRADER_FILE,
-    COURSE_FOLDER,
-    SEED_FILE,
-    Settings,
-)
 from grader.model.result import ExerciseResult, Note, Result
 from grader.pool import process_pool
 from grader.storage import write_whole
+
+AUTOGRADER_FILE = "autograder.json"
+SEED_FILE = "seed"
+COURSE_FOLDER = "course"
 
 # Of the time limit. The rest is for what Gradescope does before and after, which is not known.
 GRADING_SHARE = 0.85
@@ -44,6 +42,14 @@ UNCONFINED = (
     "Code cannot be confined on this machine, which lacks seccomp, so yours was not run. That is "
     "not your doing."
 )
+
+
+class Settings(msgspec.Struct, frozen=True):
+    """What AUTOGRADER_FILE holds."""
+
+    assignments: tuple[str, ...]
+    seconds: float  # Gradescope's time limit
+    fingerprints: tuple[str, ...]  # of the cases, on the machine that made the zip
 
 
 class Part(NamedTuple):

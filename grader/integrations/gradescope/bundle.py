@@ -16,13 +16,13 @@ from grader.course.seed import secret_seed, seed_id
 from grader.errors import UsageError
 from grader.grading.validation import insist_on_a_right_reference
 from grader.grading.workers import keys_for, place_order
-from grader.integrations.gradescope.report import STOPPED, no_grade_json
-from grader.integrations.gradescope.settings import (
+from grader.integrations.gradescope.autograder import (
     AUTOGRADER_FILE,
     COURSE_FOLDER,
     SEED_FILE,
     Settings,
 )
+from grader.integrations.gradescope.report import STOPPED, no_grade_json
 from grader.kit.contents import has_figures
 from grader.kit.requirements import student_requirements
 from grader.kit.wheels import engine_requirements, engine_wheel
