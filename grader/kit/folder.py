@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -34,14 +33,6 @@ class Record(Struct):
     digests: dict[str, str] = {}  # of each file as it was released
 
 
-@dataclass
-class Changes:
-    """Paths in the kit."""
-
-    written: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # changed by someone, and so left as they are
-
-
 class KitFolder:
     def __init__(self, path: Path, course: Course) -> None:
         self.path = path
@@ -57,14 +48,15 @@ class KitFolder:
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"{path} is a file. Name a folder for the kit, such as `kit`.")
         self.record = self._read_record(course.settings.name)
+        self.written: list[str] = []  # paths in the kit
+        self.kept: list[str] = []  # changed by someone, and so left as they are
 
-    def fill(self, files: Files, assignments: dict[str, Form]) -> Changes:
+    def fill(self, files: Files, assignments: dict[str, Form]) -> None:
         """Write the kit's files. Raises UsageError, with no work lost, where it cannot."""
-        changes = Changes()
         try:
             files = files | {REQUIREMENTS: self._with_others_lines(files[REQUIREMENTS])}
             for name, content in files.items():
-                self._offer(name, content, changes)
+                self._offer(name, content)
             self.record.assignments = assignments
             write_whole(self.path / RECORD, msgspec.json.format(msgspec.json.encode(self.record)))
             for wheel in (self.path / WHEELS).iterdir():
@@ -76,20 +68,19 @@ class KitFolder:
                 f"Cannot write {error.filename}: {error.strerror}. Put that right, or choose "
                 "another folder."
             ) from error
-        return changes
 
-    def _offer(self, name: str, content: bytes, changes: Changes) -> None:
+    def _offer(self, name: str, content: bytes) -> None:
         path = self.path / name
         is_work = name != REQUIREMENTS and not re.fullmatch(_WHEEL, name)
         present = path.read_bytes() if path.is_file() else None
         if present != content:
             untouched = present is not None and _digest(present) == self.record.digests.get(name)
             if is_work and os.path.lexists(path) and not untouched:
-                changes.kept.append(name)
+                self.kept.append(name)
                 return
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, content)
-            changes.written.append(name)
+            self.written.append(name)
         if is_work:
             self.record.digests[name] = _digest(content)
 

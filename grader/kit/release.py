@@ -4,19 +4,24 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 
+from tqdm import tqdm
+
 from grader.course.finding import find_course
-from grader.course.key.building import Assignment
+from grader.course.importing import blaming_author
+from grader.course.key.building import PRACTICE_SEED, Assignment
 from grader.course.key.keys import Keys
+from grader.course.key.storing import StoredExercise, freeze
 from grader.course.stubs import stub_text
 from grader.errors import UsageError
 from grader.grading.validation import insist_on_a_right_reference
 from grader.kit.assembly import Part, assemble
 from grader.kit.folder import Form, KitFolder
-from grader.kit.freezing import frozen_keys
 from grader.pool import process_pool
+from grader.steady import steadily
 from grader.storage import Files, write_whole
 
 
@@ -50,19 +55,19 @@ def write_kit(
     sources = [Assignment(found, name) for name in forms]
     insist_on_a_right_reference(Keys(found), list(forms))
     with process_pool() as pool:
-        keys = frozen_keys(sources, pool)
+        keys = _frozen_keys(sources, pool)
     parts = [
         Part(each.name, forms[each.name], stub_text(each), keys[each.name]) for each in sources
     ]
     files, remarks = assemble(found, parts)
-    changes = kit.fill(files, forms)
+    kit.fill(files, forms)
     if zip_file:
         write_whole(zip_file, _zipped(files))
     return Release(
         {part.name: part.file for part in parts},
         [name for name in forms if name not in names],
-        changes.written,
-        changes.kept,
+        kit.written,
+        kit.kept,
         remarks,
     )
 
@@ -77,6 +82,28 @@ def _check_options(notebooks: bool, kit_url: str | None, zip_file: Path | None) 
         )
     if zip_file and zip_file.suffix.lower() != ".zip":
         raise UsageError(f"{zip_file} does not end in .zip. Give --zip a name such as kit.zip.")
+
+
+def _frozen_keys(
+    assignments: Sequence[Assignment], pool: Executor
+) -> dict[str, list[StoredExercise]]:
+    """The practice keys, worked out in full, one exercise to a core."""
+    jobs = [
+        (assignment.name, pool.submit(steadily, _frozen, assignment, exercise))
+        for assignment in assignments
+        for exercise in assignment.checks
+    ]
+    keys: dict[str, list[StoredExercise]] = {assignment.name: [] for assignment in assignments}
+    # disable=None hides the bar unless it goes to a terminal.
+    for name, job in tqdm(jobs, "Working out answers", unit="exercise", leave=False, disable=None):
+        keys[name].append(job.result())
+    return keys
+
+
+def _frozen(assignment: Assignment, exercise: str) -> StoredExercise:
+    key = assignment.key(PRACTICE_SEED)
+    with blaming_author(assignment.course):
+        return freeze(key[exercise])
 
 
 def _zipped(files: Files) -> bytes:
