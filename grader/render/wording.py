@@ -3,15 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.model.result import (
-    AssignmentResult,
-    CheckResult,
-    Example,
-    ExerciseResult,
-    Lateness,
-    Result,
-    Status,
-)
+from grader.model.result import AssignmentResult, Example, ExerciseResult, Lateness, Result, Status
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",
@@ -71,11 +63,9 @@ def points(score: float) -> str:
     return f"{score:.2f}".rstrip("0").rstrip(".")
 
 
-def score(part: Result | AssignmentResult | ExerciseResult | CheckResult) -> str:
+def score(part: Result | AssignmentResult | ExerciseResult) -> str:
     """Such as 7.5/10. Work that the grader failed on has no score to show."""
-    ungraded = (isinstance(part, CheckResult) and part.status == "grader_fault") or (
-        isinstance(part, ExerciseResult) and part.awaits_grade
-    )
+    ungraded = isinstance(part, ExerciseResult) and part.awaits_grade
     return f"{'?' if ungraded else points(part.score)}/{points(part.max_score)}"
 
 
