@@ -3,7 +3,7 @@
 import io
 import tempfile
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from typing import IO
 
 from msgspec.structs import replace
@@ -17,15 +17,12 @@ from grader.model.limits import MB, Limits
 class Spool:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-
-    @cached_property
-    def _storage(self) -> IO[bytes]:
-        return tempfile.TemporaryFile()
+        # Nothing is made on disk until the first file is kept, and a zip keeps none.
+        self._storage = tempfile.SpooledTemporaryFile(max_size=1)  # noqa: SIM115
 
     def close(self) -> None:
-        if "_storage" in vars(self):
-            with suppress(OSError):  # a full disk fails the last flush too
-                self._storage.close()
+        with suppress(OSError):  # a full disk fails the last flush too
+            self._storage.close()
 
     def keep(self, path: str, file: File) -> File:
         """Copy the file if it may be read later: code, an archive, or a platform's record."""

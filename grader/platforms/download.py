@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.intake.archives import open_archive
 from grader.intake.budget import Budget
 from grader.intake.clutter import contents, without_clutter
 from grader.intake.collect import collect
@@ -81,8 +82,6 @@ class Download:
     def _enter(self, entry: Entry) -> list[Entry]:
         """Open the class's own folder or archive, to which no student's limits apply."""
         if isinstance(entry, File):
-            from grader.intake.archives import open_archive
-
             stream = self._resources.enter_context(entry.open())
             spool = self._resources.enter_context(closing(Spool(self._limits)))
             entry, problem = open_archive(stream, Budget(None), spool.keep)
@@ -100,8 +99,6 @@ class Download:
                 return False
             if entry.packed and entry.size > self._limits.unpacked_mb * MB:
                 return False
-            from grader.intake.archives import open_archive
-
             with entry.open() as stream:
                 root, _ = open_archive(stream, Budget(self._limits))
                 return is_wrapper(stem(entry.name), contents(root), parent)
