@@ -23,6 +23,17 @@ from grader.grading.grader import Grader
 from grader.grading.workers import Order, StartWorkers, Workers
 from grader.version import __version__
 
+try:
+    import dask.config
+    from dask.utils import parse_timedelta
+    from distributed import Client, KilledWorker, Security
+    from distributed.comm.core import connect
+except ImportError as error:
+    raise UsageError(
+        "--scheduler needs Dask. Install the `cluster` extra: in the grader's checkout, run "
+        "`pip install '.[cluster]'`."
+    ) from error
+
 WATCH_SECONDS = 1
 
 _SAME_SOFTWARE = "Install this grader and this course there, and start it again."
@@ -36,13 +47,8 @@ def cluster_workers(address: str) -> StartWorkers:
             f"The secret seed would go to {address} unencrypted. Use a tls:// address, or "
             "tcp://127.0.0.1:PORT for a scheduler on this machine."
         )
-    try:
-        import distributed  # noqa: F401
-    except ImportError as error:
-        raise UsageError(
-            "--scheduler needs Dask. Install the `cluster` extra: in the grader's checkout, run "
-            "`pip install '.[cluster]'`."
-        ) from error
+    if not os.environ.get("GRADER_DEBUG"):
+        logging.disable()  # Dask logs a traceback for each failure that is reported here in a line
     return partial(_start, address)
 
 
@@ -70,10 +76,8 @@ def keeps_secrets(address: str) -> bool:
 @contextmanager
 def _start(address: str, order: Order) -> Iterator[Workers]:
     """One connection. If it ends with BrokenExecutor, `dispatch` connects again."""
-    from distributed import KilledWorker
-
     terms = _Terms(__version__, order.course.version, order.sandbox, uuid.uuid4().hex)
-    with _quiet(), _connect(address) as client:
+    with _connect(address) as client:
         try:
             _insist_on_secrecy(client, address)
             count = _insist_on_workers(client, address, terms)
@@ -88,21 +92,7 @@ def _start(address: str, order: Order) -> Iterator[Workers]:
             raise _explained(error, "A worker that joined midway") from None
 
 
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Dask logs a traceback for each failure that is reported here in a line."""
-    before = logging.root.manager.disable
-    logging.disable(before if os.environ.get("GRADER_DEBUG") else logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logging.disable(before)
-
-
 def _connect(address: str) -> Any:
-    from distributed import Client, Security
-    from distributed.comm.core import connect
-
     security = Security()
     try:
         arguments = security.get_connection_args("client")
@@ -148,11 +138,9 @@ def _insist_on_secrecy(client: Any, address: str) -> None:
 
 def _insist_on_workers(client: Any, address: str, terms: "_Terms") -> int:
     """Wait for a worker, check all that are there, and count them."""
-    from distributed import TimeoutError as DaskTimeout
-
     try:
         client.wait_for_workers(1, timeout=_patience())
-    except DaskTimeout as error:
+    except asyncio.TimeoutError as error:
         raise UsageError(
             f"The scheduler at {address} has no workers. Start some with `dask worker {address}` "
             "and run the command again. Any results so far are kept."
@@ -166,9 +154,6 @@ def _insist_on_workers(client: Any, address: str, terms: "_Terms") -> int:
 
 
 def _patience() -> float:
-    import dask.config
-    from dask.utils import parse_timedelta
-
     return float(parse_timedelta(dask.config.get("distributed.comm.timeouts.connect")))
 
 
