@@ -60,7 +60,7 @@ def _second_interpreter(owner: int) -> "subprocess.Popen[bytes]":
         [sys.executable, "-c", program],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | HASH_SEED,
+        env=os.environ | HASH_SEED | {"PYTHONSAFEPATH": "1"},  # 3.13 imports before the program
         start_new_session=True,  # Ctrl-C is for the caller
     )
 

@@ -51,7 +51,7 @@ class Grader:
         flags_wrong_files: bool = False,
     ) -> Result:
         """Grade these assignments, handed in or not: all their exercises, or `only` some."""
-        keys = {name: self._selected(name, only) for name in assignments}
+        keys = {name: self.selected(name, only) for name in assignments}
         examined: Examined = {}
         graded = []
         files: dict[str, str] = {}
@@ -61,7 +61,7 @@ class Grader:
                 examined = self.examine(programs, assignments, only)
                 for name in assignments:
                     used = {path: digest(programs.work.files[path]) for path in programs.used(name)}
-                    results = [self._result(key, programs, examined) for key in keys[name]]
+                    results = [self.feedback(key, programs, examined) for key in keys[name]]
                     graded.append(assemble(name, results, programs.chosen(name), used.values()))
                     files |= used
         except GraderError as error:
@@ -86,21 +86,25 @@ class Grader:
         for name in assignments:
             with suppress(Stopped):
                 if program := programs.program(name):
-                    keys = self._selected(name, only)
+                    keys = self.selected(name, only)
                     examined |= {key.exercise: Evidence(key, program) for key in keys}
         self.planner.gather(list(examined.values()))
         return examined
 
-    def feedback(self, evidence: Evidence) -> ExerciseResult:
-        if evidence.error:
-            return self._fault(evidence.key, evidence.error)
-        limit = self.course.settings.limits.output_characters
+    def feedback(self, key: ExerciseKey, programs: Programs, examined: Examined) -> ExerciseResult:
         try:
+            if programs.program(key.exercise.assignment) is None:
+                return uniform(key, "not_started")
+            evidence, limit = examined[key.exercise], self.course.settings.limits.output_characters
+            if evidence.error:
+                raise evidence.error
             with blaming_author(self.course):
                 # A kit cannot list pairs of mistakes, and `check` says the same without one.
                 return result_of(evidence, tries_pairs=self.keys.is_secret, output_limit=limit)
+        except Stopped as unreadable:
+            return uniform(key, "error", unreadable.stop.message)
         except CourseError as error:
-            return self._fault(evidence.key, error)
+            return self._fault(key, error)
 
     def result(self, student: str, assignments: list[AssignmentResult]) -> Result:
         return Result(
@@ -119,17 +123,10 @@ class Grader:
             ),
         )
 
-    def _selected(self, assignment: str, only: Collection[str]) -> list[ExerciseKey]:
+    def selected(self, assignment: str, only: Collection[str]) -> list[ExerciseKey]:
         return [
             key for key in self.keys.scoring(assignment).values() if not only or key.name in only
         ]
-
-    def _result(self, key: ExerciseKey, programs: Programs, examined: Examined) -> ExerciseResult:
-        try:
-            handed_in = programs.program(key.exercise.assignment)
-        except Stopped as unreadable:
-            return uniform(key, "error", unreadable.stop.message)
-        return self.feedback(examined[key.exercise]) if handed_in else uniform(key, "not_started")
 
     def _fault(self, exercise: ExerciseKey, error: GraderError) -> ExerciseResult:
         if isinstance(error, UsageError):

@@ -36,7 +36,7 @@ class Trial(Request):
     program: Program
     reading: Reading
     calls: list[tuple[bytes, bytes]]  # each a pickled method and pickled arguments
-    replies_singly: bool = True  # after each call; otherwise after the last, which is quicker
+    replies_singly: bool = True  # after each call; otherwise several at once, which is quicker
     keeps_prints: bool = True
     reloads: bool = True  # otherwise the function stays as this child's last trial of it left it
 

@@ -172,7 +172,7 @@ def test_a_worker_whose_course_changed_under_it_must_start_again(course, work, r
     both = copy_of_course(tmp_path / "both", course)
     with Cluster(tmp_path / "cluster") as cluster:
         cluster.add_worker(both)
-        batch(work, tmp_path / "out", "--scheduler", cluster.address, cwd=both)
+        batch(work, tmp_path / "out", "--scheduler", cluster.address, "--course", both)
         assert "earlier version of the course" in refusal(cluster.address, cwd=change(both))
 
 

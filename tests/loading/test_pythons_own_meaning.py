@@ -146,12 +146,13 @@ FORGIVEN = {
     "table spoilt by alias": needing("T[0]", "T = [1]", "row = T  # here\nrow[0] = 2"),
     "from the main block": needing("ONE", below=f"{MAIN}\n    ONE = 1  # here"),
     "out of order": needing("ONE", "ONE = HALF * 2  # here\nHALF = 0.5"),
-    "unknown type": edited(RIGHT, "(p):", "(p: Real):  # here"),
     "syntax error": RIGHT + "print 'a'  # here\n",
     "magic": "%matplotlib inline  # here\n" + RIGHT,
     "failed assignment": needing("ONE", "ONE = 1", "ONE = 1 / 0  # here"),
     "a slip beside set-up": needing("T[0]", BY_ALIAS, "np = 3  # here"),
 }
+if sys.version_info < (3, 14):  # from then on, Python leaves annotations unevaluated too
+    FORGIVEN["unknown type"] = edited(RIGHT, "(p):", "(p: Real):  # here")
 HARMLESS = {
     "scratch work": RIGHT + "x = discounted_returns([1], 1)\nprint(x)\n1 / 0\n",
     "a table that is only extended": needing("T[0]", "T = [1]", "T.append(2)"),

@@ -32,8 +32,10 @@ def plot_figures(checker: Checker, names: Sequence[str], out: Path) -> Iterator[
     work = checker.read()
     found = checker.assignments_in(work)
     needed = {name for figure in figures for name in figure.needs}
-    examined = {e.key.name: e for e in grader.examine(grader.open(work), found, needed).values()}
-    results = {name: grader.feedback(evidence) for name, evidence in examined.items()}
+    programs = grader.open(work)
+    examined = grader.examine(programs, found, needed)
+    keys = {key.name: key for name in found for key in grader.selected(name, needed)}
+    results = {name: grader.feedback(key, programs, examined) for name, key in keys.items()}
     for figure in figures:
         if obstacle := _obstacle(figure, results, course):
             yield obstacle
@@ -41,7 +43,10 @@ def plot_figures(checker: Checker, names: Sequence[str], out: Path) -> Iterator[
         path = _prepared(out) / f"{figure.name}.png"
         try:
             with grader.planner.calling() as call, blaming_author(course):
-                answers = {n: Answer(partial(_ask, call, examined[n])) for n in figure.needs}
+                answers = {
+                    name: Answer(partial(_ask, call, examined[keys[name].exercise]))
+                    for name in figure.needs
+                }
                 draw(figure, answers, path)
         except UsageError as error:
             yield _failed(figure, str(error))

@@ -5,6 +5,7 @@ import inspect
 import os
 import pickle
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -36,6 +37,7 @@ from grader.sandbox.protocol import (
 )
 
 MAX_REMARKS = 10
+HOLDING_SECONDS = 0.1  # replies are held back no longer, or slow work would look like a hang
 
 
 class Child:
@@ -124,6 +126,7 @@ class Child:
         except Stopped as error:
             loaded.stop = _sendable(error.stop)
         self._wire.send(loaded)
+        sent_at = time.monotonic()
         # Seeding takes longer than many calls do. It only makes a failing case repeat by itself.
         files = trial.program.files.values()
         uses_chance = any("rand" in cell.text for cells in files for cell in cells)
@@ -133,7 +136,9 @@ class Child:
             self._surroundings.begin_call(trial.keeps_prints)
             seen = self._call(loader, trial, function, _unpack_method(method), pickle.loads(case))
             seen.output = encodable(self._surroundings.printed)
-            self._wire.send(seen, flush=trial.replies_singly or count == len(trial.calls))
+            is_due = count == len(trial.calls) or time.monotonic() > sent_at + HOLDING_SECONDS
+            self._wire.send(seen, flush=trial.replies_singly or is_due)
+            sent_at = time.monotonic() if is_due else sent_at
 
     def _load(self, trial: Trial) -> Loader:
         kept = self._kept.get(trial.exercise)

@@ -13,6 +13,7 @@ from grader.steady import HASH_SEED, import_path
 _KEPT_VARIABLES = (
     "LD_LIBRARY_PATH",
     "PYTHONHOME",
+    "PYTHONDONTWRITEBYTECODE",
     "SYSTEMROOT",
     "OPENBLAS_CORETYPE",
     "OPENBLAS_L2_SIZE",
