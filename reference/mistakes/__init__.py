@@ -1,1 +1,4 @@
-"""The catalogue of known mistakes: one file for each assignment, and the ideas that they share."""
+"""The catalogue of known mistakes, with a folder for each assignment.
+
+`ideas` holds the ids and hints that assignments have in common, and `shared` their common edits.
+"""

@@ -60,7 +60,7 @@ def test_changed_checks_regrade_everyone(place):
         shutil.copytree(ROOT / part, place / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "course.toml", place)
     assert "Graded 0" in again(place).stdout
-    with (place / "reference/checks/averages.py").open("a") as checks:
+    with (place / "reference/checks/averages/monte_carlo.py").open("a") as checks:
         checks.write(
             "\n@check(mc_values, title='One more.')\ndef more(rng):\n    yield [], 2, 0.5\n"
         )

@@ -27,9 +27,13 @@ def test_one_id_has_one_hint_across_the_course(practice_key):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_grading_one_assignment_loads_nothing_of_another(assignment):
-    imports = f"import sys, reference.checks.{assignment}, reference.mistakes.{assignment}"
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", f"{imports}; print(*sys.modules)"], cwd=ROOT, text=True
-    ).split()
-    owners = {name.rpartition(".")[2].split("_")[0] for name in loaded if "reference." in name}
-    assert owners & set(ASSIGNMENTS) == {assignment}
+    script = f"""
+import sys
+from grader.course.layout import find_course
+from grader.key.building import Assignment
+Assignment(find_course(), {assignment!r}).key("any seed")
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
+    parts = {part for name in loaded if name.startswith("reference.") for part in name.split(".")}
+    assert parts & set(ASSIGNMENTS) == {assignment}

@@ -15,7 +15,7 @@ from assignments.judging.timing import Timing
 from grader.methods.base import Breach
 from grader.methods.plain import plain
 from reference import control
-from reference.checks.tapes import replayed, still
+from reference.checks.control.tapes import replayed, still
 
 
 def looping_case(n_episodes=1):

@@ -1,0 +1,1 @@
+"""The checks of control.py."""

@@ -1,0 +1,1 @@
+"""Builders of cases that several assignments use."""

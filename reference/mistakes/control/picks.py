@@ -1,0 +1,254 @@
+"""Known mistakes in ε-greedy probabilities, in drawing an action, and in when it is drawn."""
+
+from grader.authoring import Edit, edit, mistake
+from grader.methods.base import Function
+from reference.control import epsilon_greedy, epsilon_greedy_probs, expected_sarsa, q_learning
+from reference.mistakes.control.lines import (
+    BONUS,
+    DONE,
+    LEARNERS,
+    NEXT_PICK,
+    NUMBERED,
+    PICK,
+    PICKING_AHEAD,
+    RESET,
+    SARSAS,
+    looking,
+    then,
+)
+from reference.mistakes.ideas import targets, updates
+
+PICKING = (epsilon_greedy, *LEARNERS)
+PICKING_LATE = tuple(learner for learner in LEARNERS if learner not in SARSAS)
+WEIGHING = (epsilon_greedy_probs, expected_sarsa)
+
+COIN = "rng.random() < epsilon"
+EXPLORE = "rng.integers(len(q_row))"
+EXPLOIT = "int(q_row.argmax())"
+SHARES = "probs = np.full(len(q_row), epsilon / len(q_row))"
+FROM_ZERO = "int(q_row.argmax() if q_row.max() > 0 else 0)"
+EPISODE_COIN = then(RESET, f"coin = float({COIN})")
+
+DECAYS = (
+    *(f"start * {rate} ** episode" for rate in (0.6, 0.9, 0.97, 0.99, 0.995, 0.998)),
+    "max(0.05, start * 0.9**episode)",
+    "start / (episode + 1)",
+    "start / (episode + 1) ** 0.5",
+    "start * (1 - episode / n_episodes)",
+)
+
+
+def coin(test: str) -> Edit:
+    return edit(PICKING, (COIN, test))
+
+
+def exploring(action: str) -> Edit:
+    return edit(PICKING, (EXPLORE, action))
+
+
+def weights(each: str, best: str, where: str = "q_row.argmax()") -> Edit:
+    """Every action gets `each`, except that those at `where` get `best`. There are n actions."""
+    shares = f"n = len(q_row)\nprobs = np.full(n, {each}, float)"
+    return edit(WEIGHING, (SHARES, shares), (BONUS, f"probs[{where}] = {best}"))
+
+
+def drawing(functions: Function | tuple[Function, ...], bonus: str) -> Edit:
+    """An action is drawn from probabilities that numpy refuses unless they add up to 1."""
+    draw = f"{SHARES}\n{bonus}\nreturn int(rng.choice(len(probs), p=probs))"
+    return edit(functions, (f"if {COIN}:", f"{draw}\nif False:"))
+
+
+def first_action(pick: str) -> Edit:
+    fresh = then(RESET, "fresh = True"), then(DONE, "fresh = False")
+    return edit(LEARNERS, *fresh, (PICK, f"{pick} if fresh else {PICK}"))
+
+
+PROBABILITIES = [
+    mistake(
+        "epsilon-not-divided",
+        "Each action gets the whole of ε. That is the chance of exploring at all, and the actions "
+        "share it equally.",
+        weights("epsilon", "1"),
+        coin("rng.random() < len(q_row) * epsilon / (1 + (len(q_row) - 1) * epsilon)"),
+        weights("epsilon", "1 - epsilon"),
+        weights("epsilon", "1 - epsilon + epsilon / n"),
+        weights("epsilon / (1 + (n - 1) * epsilon)", "1 / (1 + (n - 1) * epsilon)"),
+    ),
+    mistake(
+        "probabilities-do-not-sum-to-one",
+        "The shares do not add up to 1. Exploring gives every action an equal part of ε, and the "
+        "best action gets all that remains on top of its own part.",
+        weights("epsilon / n", "1 - epsilon"),
+        drawing(PICKING, BONUS.replace("+=", "=")),
+        *looking(
+            [expected_sarsa],
+            "(1 - epsilon) * q[next_state].max() + epsilon / len(q) * q[next_state].sum()",
+        ),
+        weights("epsilon / n", "(1 - epsilon) / sum(q_row == max(q_row))", "q_row == max(q_row)"),
+        weights("epsilon / n", "1"),
+        weights("epsilon / n", "1 + epsilon / n"),
+        weights("epsilon / n", "1 - epsilon / n"),
+        weights("epsilon / n", "1 - epsilon - epsilon / n"),
+        weights("epsilon / n", "1 / n"),
+        weights("0", "1 - epsilon"),
+        weights("0", "1 - epsilon + epsilon / n"),
+        weights("epsilon / max(n - 1, 1)", "1 - epsilon + epsilon / max(n - 1, 1)"),
+    ),
+    mistake(
+        "greedy-share-for-each-tie",
+        "Each of the tied best actions gets the whole greedy share, so the probabilities add up to "
+        "more than 1. Tied actions must split that share, or one of them takes it.",
+        weights("epsilon / n", "1 - epsilon + epsilon / n", "q_row == q_row.max()"),
+        drawing(epsilon_greedy, "probs[q_row == q_row.max()] += 1 - epsilon"),
+    ),
+]
+
+EXPLORATION = [
+    mistake(
+        "epsilon-inverted",
+        "ε is used as the chance of being greedy. It is the chance of exploring: a small ε means "
+        "that the best action is nearly always taken.",
+        coin("rng.random() > epsilon"),
+        weights("(1 - epsilon) / n", "epsilon + (1 - epsilon) / n"),
+    ),
+    mistake(
+        "epsilon-hard-coded",
+        "The chance of exploring is a fixed number, whatever ε is passed in. Use the argument, and "
+        "pass it on to any helper.",
+        *(coin(f"rng.random() < {fixed}") for fixed in (0.01, 0.05, 0.1, 0.2, 0.3, 0.5)),
+        *(edit(WEIGHING, first=f"epsilon = {fixed}") for fixed in (0.05, 0.1, 0.2)),
+    ),
+    mistake(
+        "no-exploration",
+        "The best action is always picked, whatever ε is. An agent that never tries the others "
+        "cannot find out that one of them is better.",
+        coin("False"),
+        edit(epsilon_greedy_probs, first="epsilon = 0"),
+    ),
+    mistake(
+        "always-explores",
+        "Actions are picked at random, whatever the values. Only a share ε of the picks should "
+        "explore; the rest take the best action.",
+        coin("True"),
+        coin("epsilon > 0"),
+        edit(epsilon_greedy_probs, first="epsilon = 1"),
+    ),
+    mistake(
+        "explores-only-other-actions",
+        "Exploring leaves out the best action. It should pick among all the actions alike, so "
+        "that the best one gets its part of ε too.",
+        exploring("(q_row.argmax() + rng.integers(1, len(q_row))) % len(q_row)"),
+        weights("epsilon / max(n - 1, 1)", "1 - epsilon"),
+    ),
+    mistake(
+        "action-never-explored",
+        "Exploring never reaches some of the actions. It needs a draw of its own, from all of "
+        "them: they start at 0, and some functions leave out the upper end of their range.",
+        *(
+            exploring(f"rng.integers({limits})")
+            for limits in ("len(q_row) - 1", "1, len(q_row)", "1", "2")
+        ),
+        edit(PICKING, (COIN, "(draw := rng.random()) < epsilon"), (EXPLORE, "draw * len(q_row)")),
+    ),
+    mistake(
+        "action-out-of-range",
+        "An action is drawn that does not exist. There are as many as one row of the table has "
+        "entries, numbered from 0, and some functions include the upper end of their range.",
+        *(exploring(f"rng.integers({limit})") for limit in ("len(q_row) + 1", "4")),
+        exploring(f"1 + {EXPLORE}"),
+        exploring("len(q_row)"),
+    ),
+    targets.VALUE_FOR_ACTION.made_by(
+        edit(PICKING, (EXPLOIT, "q_row.max()")),
+        edit(PICKING, (f"int({EXPLORE})", "rng.choice(q_row)")),
+    ),
+    mistake(
+        "wrong-chance-of-exploring",
+        "The chance of exploring is not ε. One number, drawn evenly between 0 and 1, decides "
+        "whether to explore, and a separate draw then picks among all the actions.",
+        coin("rng.normal() < epsilon"),
+        coin("rng.integers(2) < epsilon"),
+        coin("rng.random() < epsilon / len(q_row)"),
+        coin("rng.random() < epsilon - epsilon / len(q_row)"),
+        coin("rng.random() < epsilon**2"),
+    ),
+    mistake(
+        "reseeded",
+        "The same random choices come again and again. A source that is seeded anew for each draw "
+        "or each episode repeats itself: seed it once at most.",
+        coin("(rng := np.random.default_rng(0)).random() < epsilon"),
+        # What a seed does whose first draws explore and miss the best action.
+        edit(PICKING, (COIN, "epsilon > 0"), (EXPLORE, "(q_row.argmax() + 1) % len(q_row)")),
+        edit(LEARNERS, then(RESET, "rng = np.random.default_rng(0)")),
+    ),
+    targets.MIN_FOR_MAX.made_by(
+        edit(PICKING, (EXPLOIT, "int(q_row.argmin())")),
+        weights("epsilon / n", "1 - epsilon + epsilon / n", "q_row.argmin()"),
+    ),
+    targets.BEST_STARTS_AT_ZERO.made_by(
+        edit(PICKING, (EXPLOIT, FROM_ZERO)),
+        weights("epsilon / n", "1 - epsilon + epsilon / n", FROM_ZERO),
+    ),
+    updates.INTEGER_ARRAY.made_by(
+        edit(epsilon_greedy_probs, ("return probs", "return probs.astype(int)")),
+        edit(epsilon_greedy_probs, (SHARES, "probs = np.zeros(len(q_row), int)")),
+    ),
+    mistake(
+        "first-action-not-epsilon-greedy",
+        "An episode's first action is picked by another rule than the rest. It is ε-greedy like "
+        "any other, from the row of the state that the reset gave.",
+        first_action("epsilon_greedy(q[state], 1, rng)"),
+        first_action("epsilon_greedy(q[state], 0, rng)"),
+        first_action("epsilon_greedy(0 * q[state], epsilon, rng)"),
+        first_action("0"),
+    ),
+    mistake(
+        "epsilon-decayed",
+        "The learner explores less and less. That is often useful, but here ε stays as it was "
+        "given for the whole call.",
+        *(
+            edit(LEARNERS, NUMBERED, then(RESET, f"epsilon = {decay}"), first="start = epsilon")
+            for decay in DECAYS
+        ),
+        *(edit(LEARNERS, then(DONE, f"epsilon *= {rate}")) for rate in (0.9, 0.99, 0.997)),
+    ),
+    mistake(
+        "explores-whole-episodes",
+        "Whether to explore is settled once for a whole episode. Every single action gets a draw "
+        "of its own.",
+        edit(PICKING_LATE, EPISODE_COIN, (PICK, PICK.replace("epsilon,", "coin,"))),
+        edit(
+            SARSAS,
+            EPISODE_COIN,
+            *((pick, pick.replace("epsilon,", "coin,")) for pick in (PICK, NEXT_PICK)),
+        ),
+    ),
+    mistake(
+        "next-action-from-old-state",
+        "The next action is picked from the row of the state just left. It will be taken in the "
+        "state that the step led to, so that state's values should decide.",
+        edit(SARSAS, (NEXT_PICK, PICK)),
+        edit((q_learning, expected_sarsa), *PICKING_AHEAD, (NEXT_PICK, PICK)),
+    ),
+]
+
+STALE_PICK = PICK, PICK.replace("q[", "stale[")
+STALE_NEXT_PICK = NEXT_PICK, NEXT_PICK.replace("q[", "stale[")
+
+TIMING = [
+    mistake(
+        "picked-before-update",
+        "The next action is picked before the update. Q-learning's target does not need it, so it "
+        "is picked afterwards, when the table already holds what the step has taught.",
+        edit(q_learning, *PICKING_AHEAD),
+    ),
+    mistake(
+        "acting-on-stale-table",
+        "Actions are picked from a table that lags behind: an old copy, a policy worked out "
+        "earlier, or one whose updates are put off. Each pick should see every update due so far.",
+        edit(PICKING_LATE, STALE_PICK, first="stale = q"),
+        edit(SARSAS, STALE_PICK, STALE_NEXT_PICK, first="stale = q"),
+        edit((q_learning, expected_sarsa), STALE_PICK, then(RESET, "stale = q.copy()")),
+        edit(SARSAS, STALE_NEXT_PICK, then(RESET, "stale = q.copy()")),
+    ),
+]

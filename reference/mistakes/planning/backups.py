@@ -1,0 +1,261 @@
+"""Known mistakes in the four exercises that apply the Bellman equation to a model."""
+
+from itertools import product
+
+from grader.authoring import edit, mistake
+from reference.mistakes.ideas import models, parameters, targets, updates
+from reference.mistakes.planning.lines import (
+    ALL,
+    BACKED_UP,
+    BACKUP,
+    BEST,
+    CHANGE,
+    EXPECTATION,
+    NEW_Q,
+    POLICY_REWARDS,
+    POLICY_TRANSITIONS,
+    RIGHT_BACKUP,
+    SOLVE,
+    SOLVED,
+    WITH_ACTIONS,
+    WRONG_CHANGES,
+    backing_up,
+    iterating,
+    over_actions,
+    reading,
+    swept,
+    swept_for_the_best,
+)
+from reference.planning import mrp_values, policy_values, q_from_values, value_iteration
+
+ONE_HOT = "np.eye(transitions.shape[-1])[transitions.argmax(axis=-1)]"
+POSSIBLE = "(transitions > 0)"
+NO_PROBABILITIES = (
+    f"{POSSIBLE} / np.maximum({POSSIBLE}.sum(axis=-1, keepdims=True), 1)",
+    f"{POSSIBLE} * 1.0",
+    "np.ones_like(transitions) / len(rewards)",
+    "np.ones_like(transitions)",
+)
+
+DISCOUNT = [
+    parameters.NO_DISCOUNT.made_by(edit(ALL, first="gamma = 1.0")),
+    parameters.GAMMA_HARD_CODED.made_by(
+        *(edit(ALL, first=f"gamma = {gamma}") for gamma in parameters.USUAL_GAMMAS)
+    ),
+    targets.REWARD_DISCOUNTED.made_by(
+        edit(ALL, first="rewards = gamma * rewards"),
+        edit(ALL, first="rewards, gamma = gamma * rewards, 1.0"),
+    ),
+    mistake(
+        "gamma-applied-twice",
+        "The next state's value is discounted twice. It lies one step ahead, which costs one "
+        "factor γ. If you call another function, see whether that one discounts already.",
+        edit(ALL, first="gamma = gamma**2"),
+    ),
+]
+
+OUTCOMES = [
+    models.TRANSPOSED.made_by(
+        *reading("transitions = transitions.swapaxes(0, -1)"),
+        edit(policy_values, ("(policy_transitions,", "(policy_transitions.T,")),
+    ),
+    mistake(
+        "state-and-action-swapped",
+        "A table is indexed in the wrong order. The state that is left comes first, then the "
+        "action, and then, in `transitions`, the state that is entered.",
+        *(
+            form
+            for axes in ("0, 1", "1, 2")
+            for swap in [f"transitions = transitions.swapaxes({axes})"]
+            for form in (edit(policy_values, first=swap), *backing_up(first=swap))
+        ),
+        edit(policy_values, first="policy = policy.T"),
+    ),
+    models.LIKELIEST_OUTCOME.made_by(
+        *reading(f"transitions = {ONE_HOT} * transitions.sum(axis=-1, keepdims=True)"),
+        *reading(f"transitions = {ONE_HOT} * transitions"),
+        # With no test for a terminal state, its row of zeros points at state 0.
+        *reading(f"transitions = {ONE_HOT}"),
+        edit(
+            policy_values,
+            (
+                "(policy_transitions,",
+                "(np.eye(len(policy))[policy_transitions.argmax(axis=1)]"
+                " * policy_transitions.sum(axis=1, keepdims=True),",
+            ),
+        ),
+    ),
+    mistake(
+        "probabilities-ignored",
+        "All next states count alike here. Each should count in proportion to the probability of "
+        "reaching it.",
+        *(form for alike in NO_PROBABILITIES for form in reading(f"transitions = {alike}")),
+    ),
+    models.WEIGHTED_SUM_AVERAGED.made_by(
+        *reading("transitions = transitions / len(rewards)"),
+        edit(policy_values, first="policy = policy / policy.shape[1]"),
+    ),
+    mistake(
+        "best-outcome",
+        "The best outcome of an action is taken, as if it could be chosen. Only actions are "
+        "chosen: where one leads is up to chance, and every outcome counts by its probability.",
+        *backing_up((EXPECTATION, "(transitions * values).max(axis=2)")),
+        edit(mrp_values, swept(400, "r + gamma * (p * v).max()")),
+    ),
+    targets.TARGET_FROM_OLD_STATE.made_by(
+        *backing_up((EXPECTATION, "transitions.sum(axis=2) * values[:, None]")),
+        edit(SOLVED, swept(400, "r + gamma * p.sum() * v[s]")),
+    ),
+    mistake(
+        "last-term-only",
+        "Only the last term of a sum survives. In a loop that adds things up, each turn must add "
+        "to the total so far, not replace it.",
+        edit(q_from_values, (EXPECTATION, "transitions[:, :, -1] * values[-1]")),
+        iterating((EXPECTATION, "transitions[:, :, -1] * values[-1]")),
+        edit(mrp_values, first="transitions = transitions * np.eye(len(rewards))[-1]"),
+        edit(policy_values, first="policy = policy * np.eye(policy.shape[1])[-1]"),
+    ),
+    mistake(
+        "sum-not-restarted",
+        "A total is carried over from one sum into the next. Each state and action needs a sum "
+        "of its own, which starts from 0.",
+        *backing_up((EXPECTATION, f"({EXPECTATION}).cumsum(axis=1)")),
+        edit(q_from_values, (EXPECTATION, f"({EXPECTATION}).cumsum().reshape(rewards.shape)")),
+    ),
+    models.LAST_STATE_TERMINAL.made_by(
+        edit(ALL, first="transitions[-1] = rewards[-1] = 0"),
+        edit(q_from_values, first="values[-1] = 0"),
+    ),
+]
+
+REWARDS = [
+    targets.NO_LOOK_AHEAD.made_by(edit(ALL, first="gamma = 0.0")),
+    targets.REWARD_LEFT_OUT.made_by(edit(ALL, first="rewards = 0 * rewards")),
+    mistake(
+        "reward-once-for-each-outcome",
+        "The reward is added once for every next state. It is paid only once, wherever the step "
+        "leads.",
+        edit(ALL, first="rewards = rewards * len(rewards)"),
+        edit(ALL, first=f"rewards = rewards * {POSSIBLE}.sum(axis=-1)"),
+    ),
+    mistake(
+        "reward-of-state-entered",
+        "The reward is looked up for the state that a step enters. In this course it is paid on "
+        "leaving a state.",
+        edit(mrp_values, first="rewards = transitions @ rewards"),
+        edit(WITH_ACTIONS, first="rewards = np.einsum('sat,ta->sa', transitions, rewards)"),
+    ),
+]
+
+POLICY = [
+    mistake(
+        "policy-weights-ignored",
+        "All actions count alike, in the rewards or in the transitions. In both, each should "
+        "count in proportion to the policy's probability for it.",
+        edit(policy_values, first="policy = np.ones_like(policy) / policy.shape[1]"),
+        over_actions("q.sum(axis=1)"),
+        *(
+            edit(policy_values, (weighted, f"{table}.{plain}(axis=1)"))
+            for weighted, table in (
+                (POLICY_REWARDS, "rewards"),
+                (POLICY_TRANSITIONS, "transitions"),
+            )
+            for plain in ("mean", "sum")
+        ),
+    ),
+    mistake(
+        "max-for-policy-mean",
+        "The best action is taken, where the policy should decide. A policy's value is an average "
+        "over the actions that it takes, good or bad, weighted by its probabilities.",
+        over_actions("q.max(axis=1)"),
+        over_actions("(policy * q).max(axis=1)"),
+        edit(policy_values, (POLICY_REWARDS, "rewards.max(axis=1)")),
+    ),
+    mistake(
+        "likeliest-action",
+        "Only the policy's likeliest action counts here. A stochastic policy takes each action "
+        "some of the time, and each counts in proportion to its probability.",
+        edit(policy_values, first="policy = np.eye(policy.shape[1])[policy.argmax(axis=1)]"),
+    ),
+    mistake(
+        "q-for-v",
+        "These are action values. The exercise asks for one value for each state: the policy's "
+        "average over its actions.",
+        edit(
+            policy_values,
+            ("return mrp_values(", "return rewards + gamma * transitions @ mrp_values("),
+        ),
+    ),
+]
+
+BEST_ACTION = [
+    targets.MIN_FOR_MAX.made_by(iterating((BEST, "q.min(axis=1)"))),
+    targets.BEST_STARTS_AT_ZERO.made_by(iterating((BEST, f"np.maximum({BEST}, 0)"))),
+    mistake(
+        "mean-for-max",
+        "The next state's actions are averaged, or added up. Optimal values assume that the best "
+        "of them is taken, so the others do not count.",
+        iterating((BEST, "q.mean(axis=1)")),
+        iterating((BEST, "q.sum(axis=1)")),
+    ),
+    targets.BEST_OVER_WRONG_ENTRIES.made_by(
+        iterating((BEST, "np.full(len(q), q.max())")),
+        iterating((BEST, "q.max(axis=0)")),
+        iterating((NEW_Q, "rewards + gamma * (transitions @ q).max(axis=2)")),
+        iterating((NEW_Q, "rewards + gamma * np.einsum('sat,ta->sa', transitions, q)")),
+    ),
+    targets.ARGMAX_FOR_MAX.made_by(
+        iterating((BEST, "q.argmax(axis=1)")),
+    ),
+    targets.V_FOR_Q.made_by(
+        edit(BACKED_UP, ("return q", f"return {BEST}")),
+        edit(q_from_values, ("return q", "return q.mean(axis=1)")),
+        edit(q_from_values, ("return q", "return q.sum(axis=1)")),
+    ),
+]
+
+SOLVING = [
+    models.BELLMAN_EQUATION_MISSTATED.made_by(
+        edit(ALL, first="gamma = -gamma"),
+        edit(SOLVED, first="rewards = -rewards"),
+        edit(SOLVED, ("identity - gamma", "1 - gamma")),
+        edit(SOLVED, (SOLVE, "return (identity - gamma * transitions) @ rewards")),
+        edit(SOLVED, (SOLVE, "return np.linalg.inv(identity - gamma * transitions) * rewards")),
+        edit(SOLVED, ("identity - gamma * transitions", "gamma * (identity - transitions)")),
+    ),
+    # A check recognises three sweeps or more by itself, whatever their number.
+    models.FEW_SWEEPS.made_by(
+        edit(SOLVED, swept(2)),
+        *(edit(SOLVED, swept(count, in_place=True)) for count in (1, 2, 100)),
+        *(swept_for_the_best(count, in_place=False) for count in (1, 2)),
+        *(swept_for_the_best(count, in_place=True) for count in (1, 100)),
+        *(
+            form
+            for in_place, change in product((False, True), WRONG_CHANGES)
+            for form in (
+                edit(SOLVED, swept(400, in_place=in_place, change=change)),
+                swept_for_the_best(400, in_place, change),
+            )
+        ),
+        iterating((CHANGE, "(new_q - q).max()")),
+        # With no copy of the old values, the first sweep in place seems to change nothing.
+        *(
+            edit(
+                value_iteration,
+                first=f"""q = np.zeros(rewards.shape)
+for at in np.ndindex({entries}):
+    q[at] = rewards[at] + gamma * transitions[at] @ {BEST}
+return q""",
+            )
+            for entries in ("q.shape", "len(q)")
+        ),
+    ),
+    updates.INTEGER_ARRAY.made_by(
+        edit(SOLVED, (SOLVE, f"{SOLVE}.astype(int)")),
+        edit(SOLVED, swept(400, f"int({RIGHT_BACKUP})")),
+        edit(SOLVED, swept(400, f"int({RIGHT_BACKUP})", in_place=True)),
+        over_actions("(policy * q).sum(axis=1).astype(int)"),
+        *backing_up((BACKUP, f"({BACKUP}).astype(int)")),
+        iterating((BEST, f"{BEST}.astype(int)")),
+    ),
+]

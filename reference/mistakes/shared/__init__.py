@@ -1,0 +1,1 @@
+"""Edits that fit the exercises of several assignments."""
