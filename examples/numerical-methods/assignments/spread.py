@@ -14,34 +14,42 @@ FALSE_ALARM = 1e-9  # for each share
 
 @dataclass(frozen=True)
 class Spread(Method):
-    """The share of the points that falls in each quarter of the interval, and outside it."""
+    """The driver only reports the points. Code beside it could change any rule that it applied."""
 
     aspect = "spread"
     exact = False
-    observation = tuple[float, float, float, float, float]
+    observation = list[float]
 
     def drive(self, function: Function, case: Arguments) -> list[float]:
         f, a, b, n, rng = case
         points: list[float] = []
 
         def watched(x: Any) -> Any:
-            points.extend(np.ravel(x))
+            points.extend(np.ravel(x).astype(float))
             return f(x)
 
         function(watched, a, b, n, rng)
-        inside, _ = np.histogram(points, bins=4, range=(a, b))
-        return [count / n for count in (*inside, len(points) - inside.sum())]
+        return points
 
     def judge(self, case: Arguments, seen: Any, expected: Oracle) -> Fault | None:
-        even = [0.25, 0.25, 0.25, 0.25, 0]
-        if _gap(seen, even) <= _margin(case):
+        if len(seen) != case[3]:
+            return Fault("f must be evaluated once at each of n points.", case[3], len(seen))
+        shares, even = _shares(case, seen), [0.25, 0.25, 0.25, 0.25, 0]
+        if _gap(shares, even) <= _margin(case):
             return None
         words = "These are the shares of your points in each quarter of the interval, then outside."
-        return Fault(f"The points are not spread evenly. {words}", expected=even, got=seen)
+        return Fault(f"The points are not spread evenly. {words}", expected=even, got=shares)
 
     def distance(self, case: Arguments, seen: Any, mistaken: Oracle) -> float:
-        gap = _gap(seen, mistaken())
+        gap = _gap(_shares(case, seen), _shares(case, mistaken()))
         return gap if gap <= _margin(case) else UNLIKE
+
+
+def _shares(case: Arguments, points: list[float]) -> list[float]:
+    """The share of the points that falls in each quarter of the interval, and outside it."""
+    _, a, b, n, _ = case
+    inside = np.histogram(points, bins=4, range=(a, b))[0].tolist()
+    return [count / n for count in (*inside, len(points) - sum(inside))]
 
 
 def _gap(first: list[float], second: list[float]) -> float:
