@@ -7,6 +7,11 @@ episode may have been cut short.
 An episode is a list of Step(state, reward, next_state) and ends in a terminal state, whose value
 is 0 on entry and stays 0. S counts the states, terminal ones included. You may change the
 arguments in place, but return the result. Numbers must be right within 1e-4.
+
+Ranges: rewards and values reach ±10,000, and can be 0 in any state. There can be over 1,000
+episodes or steps of an episode, over 100 states and hundreds of visits to one. gamma can be 0.995
+or 1, and a weight can fade far below 0.001 before a large reward comes. A cap, clip, rounding or
+cut-off that fails inside these ranges is wrong.
 """
 
 import numpy as np
@@ -76,6 +81,8 @@ def lambda_return_td(
 
     Every step adds alpha(T) * (target - V_old(state)) to the state it left. The target is the
     λ-return from that step on, with V_old as the estimates.
+
+    Its graded episodes have at most 110 steps, so calling lambda_return at each is fast enough.
 
     lam: λ, from 0 to 1 inclusive.
     """

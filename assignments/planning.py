@@ -7,6 +7,10 @@ is 0. `rewards` holds the expected reward on leaving a state, or a state-action 
 Where gamma is 1, every policy ends. Numbers must be right within 1e-4: solving exactly is fine,
 and so is sweeping until the largest change is under 1e-6. You may change the arguments in place,
 but return the result.
+
+Ranges: rewards, values and scores reach ±10,000, a model can have over 100 states, gamma runs up
+to 1, settling can take thousands of sweeps, and a best action can lead by only 0.001. A cap, clip,
+rounding or starting value that fails inside these ranges is wrong.
 """
 
 from collections.abc import Callable

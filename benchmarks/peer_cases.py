@@ -12,6 +12,7 @@ import numpy as np
 from measuring import ROOT
 from ours import check_name
 
+from assignments.judging.rounding import Rounded
 from grader.key.model import AssignmentKey, Case, ExerciseKey
 from grader.methods.base import Method
 
@@ -58,9 +59,9 @@ def store_suite(folder: Path, keys: Mapping[str, AssignmentKey]) -> Suite:
 
 def _stored(assignment: str, exercise: ExerciseKey, case: Case) -> tuple[Any, ...]:
     method, right = case.method, case.oracle(exercise.reference)
-    if type(method).drive is Method.drive and type(method).judge is Method.judge:
+    if type(method).drive in (Method.drive, Rounded.drive) and type(method).judge is Method.judge:
         return "numbers", case.packed, _in_parts(right()), method.tolerance
-    questions = () if method.staff_only(case.arguments) else method.questions(case.arguments)
+    questions = method.questions(case.arguments)
     answers = {question: right(question) for question in (None, *questions)}
     reference = f"reference.{assignment}", exercise.name
     return "judged", *case.call, answers, reference, zlib.crc32(case.packed)

@@ -5,6 +5,10 @@ of Step(state, reward, next_state) and ends in a terminal state. A step unpacks 
 you can write step.reward.
 
 You may change the arguments in place, but return the result. Numbers must be right within 1e-4.
+
+Ranges: samples, rewards and values reach ±10,000. There can be over 1,000 samples, episodes or
+steps of an episode, over 100 states and hundreds of visits to one, and gamma can be 0.995 or 1.
+A cap, clip or rounding that fails inside these ranges is wrong.
 """
 
 import numpy as np

@@ -19,6 +19,12 @@ Every learner follows these rules:
   each draw: that stops exploration.
 
 Numbers must be right within 1e-4. Any function may change its arguments in place.
+
+Ranges: rewards and values reach ±10,000, and can be 0 in any state. There can be over 1,000
+episodes or steps of an episode, over 100 states and hundreds of visits to a pair. `gamma` can be
+0.995, `epsilon` 0.01, and a best action can lead by only 0.001. A trace can fade far below 0.001
+before a large reward comes. A cap, clip, rounding, cut-off, noise or starting value that fails
+inside these ranges is wrong.
 """
 
 import numpy as np
@@ -45,7 +51,8 @@ def epsilon_greedy(q_row: Array, epsilon: float, rng: Rng) -> int:
     """Return one action, an integer, drawn with the probabilities of epsilon_greedy_probs.
 
     Exploring may pick any of the A actions, the best included. Break ties as you like. Each call
-    is a new draw: use `rng` or any other random source, but do not seed it here.
+    is a new draw: use `rng` or any other random source, but do not seed it here. The action must be
+    able to index a table, so an array of one action is wrong, and so is a float.
 
     q_row: shape (A,); the action values of one state, which may be negative.
     epsilon: from 0 to 1 inclusive.

@@ -5,6 +5,11 @@ Step(state, reward, next_state) and ends in a terminal state. A step unpacks as 
 can write step.reward. A terminal state's value is 0 on entry and stays 0.
 
 You may change the arguments in place, but return the result. Numbers must be right within 1e-4.
+
+Ranges: rewards and values reach ±10,000, and can be 0 in any state. There can be over 1,000
+episodes or steps of an episode, over 100 states and hundreds of visits to one. gamma can be 0.995
+or 1, and a trace can fade far below 0.001 before a large reward comes. A cap, clip, rounding or
+cut-off that fails inside these ranges is wrong.
 """
 
 import numpy as np

@@ -9,13 +9,13 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from assignments.common import Array
+from assignments.judging.rounding import rounded
 from assignments.judging.tape import Lesson
 from assignments.judging.tape_env import TapeEnv
 from grader.methods.base import Function
 
 PICKER = "epsilon_greedy"  # the one function through which the reference picks its actions
 MAX_BRANCHES = 256
-DECIMALS = 6  # far inside the tolerance, and it keeps the kit's key small
 
 Path = tuple[int, ...]
 Choices = dict[int, int]  # the action of some picks, by their number
@@ -45,7 +45,7 @@ def possible_tables(learner: Function, lesson: Lesson, path: Path) -> list[Array
         assert branch, "a hidden pick cannot change the path"
         return branch.table
 
-    # A tape ends its episodes in constant rows, so that a last pick is normally of no account.
+    # Most episodes end in a row of equal values, where the last pick makes no difference.
     final = {pick.number: (pick + 1) % lesson.n_actions for pick in first.hidden if pick.final}
     hidden = [pick.number for pick in first.hidden]
     # Changing them all at once can cancel out, so the first is also changed alone.
@@ -80,4 +80,4 @@ def _follow(learner: Function, lesson: Lesson, path: Path, choices: Choices) -> 
     if tuple(env.actions) != path:
         return None
     taken = {action.number for action in env.actions if isinstance(action, _Pick)}
-    return _Branch(table.round(DECIMALS), [pick for pick in picks if pick.number not in taken])
+    return _Branch(rounded(table), [pick for pick in picks if pick.number not in taken])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.methods.base import UNLIKE, Arguments, Method, Oracle
-from grader.methods.compare import Fault, close, form_fault
+from grader.methods.compare import Fault, form_fault
 from grader.results import Grid
 
 ARROWS = "↑→↓←"
@@ -42,8 +42,8 @@ class Greedy(Method):
         shown = [best[state] if state in wrong else action for state, action in enumerate(policy)]
         state = wrong[0]
         fault = Fault(
-            f"In state {state}, action {policy[state]} is worth {q[state, policy[state]]:g}, "
-            f"but action {best[state]} is worth {q[state, best[state]]:g}.",
+            f"In state {state}, action {policy[state]} is worth {q[state, policy[state]]:.10g}, "
+            f"but action {best[state]} is worth {q[state, best[state]]:.10g}.",
             shown,
             policy,
             [[state] for state in wrong],
@@ -56,7 +56,7 @@ class Greedy(Method):
 
     def distance(self, case: Arguments, seen: Any, mistaken: Oracle) -> float | None:
         (q,) = case
-        return 0 if close(_worth(q, seen), _worth(q, mistaken()), self.tolerance) else UNLIKE
+        return 0 if _worth(q, seen) == _worth(q, mistaken()) else UNLIKE
 
 
 def _arrows(policy: list[int]) -> list[list[str]]:

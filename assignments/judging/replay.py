@@ -4,17 +4,18 @@ import math
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, TypedDict
+from typing import Any
 
-from assignments.judging.tape import UNREADABLE, Lesson, Tape, all_actions
+from assignments.judging.record import Record, broken_rule
+from assignments.judging.rounding import rounded
+from assignments.judging.tape import Lesson, Tape
 from grader.methods.base import UNLIKE, Arguments, Function, Method, Oracle
 from grader.methods.compare import Fault, close, compare
 
 MAX_PATHS = 64  # in a world with more, the kit cannot list the right tables for each
 
 
-class Run(TypedDict):
-    actions: list[int]
+class Run(Record):
     table: Any
 
 
@@ -32,12 +33,12 @@ class Replay(Method):
         from assignments.judging.tape_env import play
 
         lesson = Lesson.of(case)
-        played = (play(function, lesson) for _ in range(self._runs(case)))
-        return [{"actions": actions, "table": table} for actions, table in played]
+        played = (play(function, lesson) for _ in range(self.runs))
+        return [{**record, "table": rounded(table)} for record, table in played]
 
     def judge(self, case: Arguments, seen: list[Run], expected: Oracle) -> Fault | None:
-        if not self._complete(case, seen):
-            return Fault(UNREADABLE)
+        if broken := self._broken_rule(case, seen):
+            return broken
         for run in seen:
             tables = expected(tuple(run["actions"]))
             faults = [compare(run["table"], table, self.tolerance) for table in tables]
@@ -52,7 +53,7 @@ class Replay(Method):
         return None
 
     def distance(self, case: Arguments, seen: list[Run], mistaken: Oracle) -> float | None:
-        if not self._complete(case, seen):
+        if self._broken_rule(case, seen):
             return UNLIKE
         total = 0.0
         for run in seen:
@@ -66,16 +67,14 @@ class Replay(Method):
 
     def questions(self, case: Arguments) -> Iterable[Hashable]:
         lesson = Lesson.of(case)
+        if lesson.n_actions ** len(lesson.moves) > MAX_PATHS:
+            raise ValueError(f"a replayed tape may have at most {MAX_PATHS} paths")
         return product(range(lesson.n_actions), repeat=len(lesson.moves))
 
     def answer(self, function: Function, case: Arguments, question: Any) -> list[Any] | None:
         from assignments.judging.following import possible_tables
 
         return possible_tables(function, Lesson.of(case), question)
-
-    def staff_only(self, case: Arguments) -> bool:
-        lesson = Lesson.of(case)
-        return bool(lesson.n_actions ** len(lesson.moves) > MAX_PATHS)
 
     def prefixes(self, case: Arguments) -> Iterator[tuple[str, Arguments]]:
         lesson = Lesson.of(case)
@@ -91,13 +90,7 @@ class Replay(Method):
                     )
                     yield where, (tape, lesson.q, played + 1, *case[3:])
 
-    def _runs(self, case: Arguments) -> int:
-        return 1 if self.staff_only(case) else self.runs
-
-    def _complete(self, case: Arguments, seen: list[Run]) -> bool:
-        lesson = Lesson.of(case)
-        steps = len(lesson.moves)
-        return len(seen) == self._runs(case) and all(
-            len(run["actions"]) == steps and all_actions(run["actions"], lesson.n_actions)
-            for run in seen
-        )
+    def _broken_rule(self, case: Arguments, seen: list[Run]) -> Fault | None:
+        if len(seen) != self.runs:
+            return Fault(f"The world was to be played {self.runs} times, not {len(seen)}.")
+        return next(filter(None, (broken_rule(Lesson.of(case), run) for run in seen)), None)

@@ -14,14 +14,15 @@ from grader.methods.compare import Fault
 
 MAX_CALLS = 5000
 WANTED = "a policy that no change in a single state improves"
-# Where only the known mistake goes wrong, the student may have had the luckier start.
+# The distance when a known mistake fails a case that the student passes. It is small, because the
+# student may only have had a luckier start.
 LUCK = 0.01
 
 
 class Search(TypedDict):
     policy: Any
-    out_of_calls: bool
-    signs: list[str]
+    calls: int  # how often `evaluate` was called; the judge applies the limit
+    signs: list[str]  # these choose the hint, and never decide a score
 
 
 class OutOfCalls(Breach):
@@ -60,10 +61,10 @@ class LocalSearch(Method):
             answer = function(evaluate, n_states, n_actions, rng)
         if len(calls) > MAX_CALLS:
             found = signs(landscape, calls[:MAX_CALLS], scores, end=None)
-            return Search(policy=None, out_of_calls=True, signs=found)
+            return Search(policy=None, calls=len(calls), signs=found)
         end = _as_policy(answer, landscape, scores)
         found = signs(landscape, calls, scores, end) if end else []
-        return Search(policy=answer, out_of_calls=False, signs=found)
+        return Search(policy=answer, calls=len(calls), signs=found)
 
     def judge(self, case: Arguments, seen: Search, expected: Oracle) -> Fault | None:
         return _fault(case[0], seen)
@@ -93,7 +94,7 @@ def _as_policy(value: Any, landscape: Landscape, known: dict[Policy, float]) -> 
 
 
 def _fault(landscape: Landscape, search: Search) -> Fault | None:
-    if search["out_of_calls"]:
+    if search["calls"] > MAX_CALLS:
         return Fault(f"The search called `evaluate` more than {MAX_CALLS:,} times.")
     if fault := policy_fault(search["policy"], landscape.n_states, landscape.n_actions, WANTED):
         return fault
@@ -102,8 +103,8 @@ def _fault(landscape: Landscape, search: Search) -> Fault | None:
     for state, action, changed in landscape.changes(policy):
         if changed > score:
             message = (
-                f"The policy returned scores {score:g}, but changing state {state} to action "
-                f"{action} would score {changed:g}."
+                f"The policy returned scores {score:.10g}, but changing state {state} to action "
+                f"{action} would score {changed:.10g}."
             )
             return Fault(message, WANTED, list(policy), [[state]])
     return None

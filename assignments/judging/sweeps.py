@@ -5,20 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from grader.methods.base import Arguments, Method, Oracle
+from assignments.judging.rounding import Rounded
+from grader.methods.base import Arguments, Oracle
 from grader.methods.compare import Fault, compare
 from grader.results import NOT_FINITE, Diagnosis
 
-# Far above the values of any graded model.
+# Far above the values of any model that these methods judge.
 DIVERGED = 100
 
 SLOW_STATE = 0
-# One sweep gets less far than this share of the slow state's value, and so do other mistakes.
+SLOW_STAY = 0.9  # a state is slow if it leads back to itself with at least this probability
+# A slow state with less than this share of its value may have another cause than too few sweeps.
 LEAST_PROGRESS = 0.1
+UNSETTLED_GAMMA = 0.99
 
 
 @dataclass(frozen=True)
-class Sweeping(Method):
+class Sweeping(Rounded):
     """Where a wrong rule diverges, the numbers depend on when it stops, and so tell nothing."""
 
     def distance(self, case: Arguments, seen: Any, mistaken: Oracle) -> float | None:
@@ -30,10 +33,10 @@ class Sweeping(Method):
 
 @dataclass(frozen=True)
 class Settling(Sweeping):
-    """For a model in which SLOW_STATE needs hundreds of sweeps, and the others a few.
+    """For a model in which SLOW_STATE needs hundreds of sweeps or more, and most others a few.
 
-    If only that state is wrong, and lies on the way from 0 to its value, the rule is right and
-    the sweeps stopped early.
+    If only the states that nearly always stay are wrong, and SLOW_STATE lies on the way from 0 to
+    its value, the rule is right and the sweeps stopped early.
     """
 
     stopped_early: Diagnosis = field(kw_only=True)
@@ -41,9 +44,10 @@ class Settling(Sweeping):
     def judge(self, case: Arguments, seen: Any, expected: Oracle) -> Fault | None:
         right = expected()
         fault = compare(seen, right, self.tolerance)
-        if not fault or fault.diagnosis or any(at[0] != SLOW_STATE for at in fault.differences):
+        if not fault or fault.diagnosis or _diverged(seen):
             return fault
-        if _diverged(seen):
+        transitions = case[0]
+        if any(transitions[state, ..., state].min() < SLOW_STAY for state, *_ in fault.differences):
             return fault
         progress = np.divide(seen[SLOW_STATE], right[SLOW_STATE])
         if not np.all((progress > LEAST_PROGRESS) & (progress < 1)):
@@ -53,6 +57,12 @@ class Settling(Sweeping):
             "changes by as much as 1e-6, up or down."
         )
         return replace(fault, message=message, diagnosis=self.stopped_early)
+
+    def distance(self, case: Arguments, seen: Any, mistaken: Oracle) -> float | None:
+        distance = super().distance(case, seen, mistaken)
+        # Known mistakes give up after some hundreds of sweeps, in case they diverge. With γ so near
+        # 1 that leaves them unsettled, and a student who makes one of them gets other numbers.
+        return None if distance and case[-1] > UNSETTLED_GAMMA else distance
 
 
 def _diverged(answer: Any) -> bool:

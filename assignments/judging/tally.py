@@ -12,6 +12,8 @@ from grader.methods.compare import Fault
 
 MAX_COUNTED_ACTIONS = 8  # with more, each action is too rare for its count to say anything
 MAX_DEVIATIONS = 5.5  # two counts further apart, in standard errors, come from different rules
+# With more, a mistake would be named only if its constants were just those of the catalogue.
+MAX_COMPARED_TRIALS = 500
 
 
 class Count(NamedTuple):
@@ -34,11 +36,12 @@ class Count(NamedTuple):
         return Fault(message, least if least == most else about, self.hits)
 
     def deviations(self, other: "Count") -> float:
-        """The two-sample z statistic."""
+        """The two-sample z statistic, as if neither count had over MAX_COMPARED_TRIALS."""
         pooled = (self.hits + other.hits) / (self.trials + other.trials)
         if pooled in (0, 1):
             return 0
-        variance = pooled * (1 - pooled) * (1 / self.trials + 1 / other.trials)
+        spread = sum(1 / min(count.trials, MAX_COMPARED_TRIALS) for count in (self, other))
+        variance = pooled * (1 - pooled) * spread
         return float(abs(self.hits / self.trials - other.hits / other.trials) / variance**0.5)
 
 

@@ -12,7 +12,6 @@ from grader.methods.base import Arguments, Breach
 from grader.methods.describe import describe
 
 MAX_SHOWN_REWARDS = 6
-UNREADABLE = "The record of the actions cannot be read."
 
 
 class Move(NamedTuple):
@@ -39,6 +38,9 @@ class Tape:
 
     def moves(self, n_episodes: int) -> list[Move]:
         return [move for episode in islice(cycle(self.episodes), n_episodes) for move in episode]
+
+    def lengths(self, n_episodes: int) -> list[int]:
+        return list(islice(cycle(map(len, self.episodes)), n_episodes))
 
     def __str__(self) -> str:
         lines = ["a script, played in turn, with each action's reward"]
@@ -104,8 +106,3 @@ def as_action(value: Any, n_actions: int) -> int:
             "no-such-action", f"There is no action {value}: they run from 0 to {n_actions - 1}."
         )
     return value
-
-
-def all_actions(actions: Sequence[int], n_actions: int) -> bool:
-    """Whether a driver's report, which the code beside it can forge, holds only real actions."""
-    return set(actions) <= set(range(n_actions))

@@ -1,4 +1,4 @@
-"""A tape as a Gymnasium environment, which records actions and enforces how episodes are played.
+"""A tape as a Gymnasium environment, which records how it is played and stops at a broken rule.
 
 Gymnasium loads slowly, so only drivers import this module: judging does without it.
 """
@@ -6,11 +6,13 @@ Gymnasium loads slowly, so only drivers import this module: judging does without
 import random
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Discrete
 
+from assignments.judging.record import REFUSED, Record
 from assignments.judging.tape import Lesson, Move, as_action
 from assignments.spaces import Env
 from grader.methods.base import Breach, Function
@@ -28,6 +30,7 @@ class TapeEnv(Env):
     def __init__(self, lesson: Lesson, leeway: int = 0) -> None:
         self.actions: list[int] = []
         self.state = -1
+        self._resets = [0]  # how many steps had been taken at each reset
         self._lesson = lesson
         self._leeway = leeway
         self._n_actions = lesson.n_actions
@@ -46,6 +49,7 @@ class TapeEnv(Env):
         return Discrete(len(self._lesson.q), seed=self._lesson.rng)
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
+        self._resets.append(len(self.actions))
         if self._last is not None:
             self._refuse_unfinished()
         episodes = self._lesson.tape.episodes
@@ -54,6 +58,8 @@ class TapeEnv(Env):
         return self.state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        # The attempt is noted first, so that it stays on record if the learner catches the Breach.
+        self.actions.append(REFUSED)
         if self._ahead is None:
             raise self._stepped_outside()
         if self._last is None and self._played == self._lesson.n_episodes + self._leeway:
@@ -61,7 +67,7 @@ class TapeEnv(Env):
             raise Breach("too-many-episodes", f"n_episodes is {asked}, but the learner plays more.")
         if type(action) is not int or not 0 <= action < self._n_actions:
             action = as_action(action, self._n_actions)
-        self.actions.append(action)
+        self.actions[-1] = action
         self._last = _, rewards, self.state, terminated, truncated = next(self._ahead)
         if terminated or truncated:
             self._ahead = None
@@ -76,6 +82,11 @@ class TapeEnv(Env):
         return self
 
     __copy__ = __deepcopy__
+
+    def record(self) -> Record:
+        stretches = pairwise([*self._resets, len(self.actions)])
+        lengths = [end - start for start, end in stretches if end > start]
+        return {"actions": list(map(int, self.actions)), "lengths": lengths}
 
     def finish(self) -> None:
         """Check that the learner, having returned, played all that it should."""
@@ -120,8 +131,8 @@ class _OldEnv(TapeEnv):
         return (state, reward, terminated or truncated, info) if self._old_step else result
 
 
-def play(learner: Function, lesson: Lesson, leeway: int = 0) -> tuple[list[int], Any]:
-    """The actions that the learner takes, and what it returns."""
+def play(learner: Function, lesson: Lesson, leeway: int = 0) -> tuple[Record, Any]:
+    """What the learner does, and what it returns."""
     env = TapeEnv(lesson, leeway)
     try:
         result = learner(*lesson.arguments(env))
@@ -132,7 +143,7 @@ def play(learner: Function, lesson: Lesson, leeway: int = 0) -> tuple[list[int],
                 raise breach from error
         raise
     env.finish()
-    return list(map(int, env.actions)), result
+    return env.record(), result
 
 
 def _old_interface(learner: Function, lesson: Lesson) -> Breach | None:

@@ -20,9 +20,14 @@ def chance_outside(trials, chance):
     """In whole numbers, so that it shares no rounding with `likely_range`."""
     least, most = likely_range(trials, chance)
     hit, whole = Fraction(chance).limit_denominator(10**9).as_integer_ratio()
-    outside = [*range(least), *range(most + 1, trials + 1)]
-    ways = sum(comb(trials, k) * hit**k * (whole - hit) ** (trials - k) for k in outside)
-    return ways / whole**trials
+    miss = whole - hit
+    if not hit or not miss:
+        return float(not least <= trials * bool(hit) <= most)
+    ways, inside = comb(trials, least) * hit**least * miss ** (trials - least), 0
+    for k in range(least, most + 1):
+        inside += ways
+        ways = ways * (trials - k) * hit // ((k + 1) * miss)
+    return (whole**trials - inside) / whole**trials
 
 
 def counts_under(seed):
@@ -56,3 +61,23 @@ def test_a_range_is_no_wider_than_it_must_be():
     assert likely_range(40, 0.5) == (2, 38)
     assert likely_range(40, 0.0) == (0, 0)
     assert likely_range(40, 1.0) == (40, 40)
+
+
+def picks_by_setting(exercise):
+    """The most picks that one case counts, for each ε and number of actions."""
+    most = {}
+    for case in exercise.cases():
+        if hasattr(case.method, "count"):
+            counted = case.method.count(case.arguments, case.outcome(exercise.reference).value)
+            setting = counted.epsilon, counted.counts[0].chance
+            most[setting] = max(most.get(setting, 0), counted.counts[0].trials)
+    return most
+
+
+def test_the_helper_is_tried_with_four_times_the_picks_of_any_learner():
+    key = Assignment(find_course(ROOT), "control").key("any seed")
+    helper = picks_by_setting(key.pop("epsilon_greedy"))
+    learners = [picks for picks in map(picks_by_setting, key.values()) if picks]
+    assert len(learners) == 6
+    for picks in learners:
+        assert all(helper[setting] >= 4 * count for setting, count in picks.items())

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assignments.judging.exploration import Draws, Exploration
+from assignments.judging.draws import Draws
+from assignments.judging.exploration import Exploration
+from assignments.judging.record import broken_rule
 from assignments.judging.replay import Replay
 from assignments.judging.shares import Shares
 from assignments.judging.tape import Lesson, Move, Tape
@@ -69,8 +71,8 @@ def test_each_broken_rule_has_its_own_name(calls, rule):
 
 @pytest.mark.parametrize("one", [1, np.int64(1), np.uint8(1), np.array(1), np.True_, 1.0])
 def test_spare_resets_and_any_kind_of_whole_number_are_fine(one):
-    actions, _ = play(scripted(None, None, one, 0, None), Lesson.of(looping_case()))
-    assert actions == [1, 0]
+    record, _ = play(scripted(None, None, one, 0, None), Lesson.of(looping_case()))
+    assert record == {"actions": [1, 0], "lengths": [2]}
 
 
 def test_a_seed_given_to_reset_does_not_restart_the_random_sources():
@@ -125,25 +127,42 @@ def test_replay_accepts_a_free_run_of_the_reference_in_any_world(script, learner
 
 
 @pytest.mark.parametrize(
-    ("method", "seen"),
+    ("actions", "lengths"),
+    [([], []), ([0], [1]), ([0], [2]), ([0, 7], [2]), ([0, -1], [2]), ([0, 1], [1, 1])],
+)
+def test_a_record_that_breaks_a_rule_earns_nothing(actions, lengths):
+    case, record = looping_case(), {"actions": actions, "lengths": lengths}
+    assert broken_rule(Lesson.of(case), {"actions": [0, 1], "lengths": [2]}) is None
+    assert judged(Replay(runs=1), control.q_learning, case, [{**record, "table": [[0.0, 0.0]]}])
+    assert judged(Timing(), control.q_learning, case, record)
+    assert judged(Exploration(), control.q_learning, case, {**record, "moved": False})
+
+
+def test_a_replay_with_no_run_earns_nothing():
+    assert judged(Replay(runs=1), control.q_learning, looping_case(), [])
+
+
+@pytest.mark.parametrize(("played", "right"), [(38, False), (39, True), (41, True), (42, False)])
+def test_exploration_lets_only_one_episode_too_many_or_too_few_pass(played, right):
+    case = still(np.random.default_rng(0), "0 T", n_actions=2, n_episodes=40, epsilon=1.0)
+    picks = {"actions": ([0, 1] * 21)[:played], "lengths": [1] * played, "moved": False}
+    assert (judged(Exploration(), control.sarsa, case, picks) is None) == right
+
+
+@pytest.mark.parametrize(
+    ("counts", "right"),
     [
-        (Replay(runs=1), []),
-        (Replay(runs=1), [{"actions": [0], "table": [[0.0, 0.0]]}]),
-        (Replay(runs=1), [{"actions": [0, 7], "table": [[0.0, 0.0]]}]),
-        (Timing(), []),
-        (Timing(), [0, -1]),
+        ([[2, 3]] * 8, True),
+        ([], False),
+        ([[2, 3]] * 7, False),
+        ([[2, 2]] * 8, False),
+        ([[2, 2, 1]] * 8, False),
+        ([[6, -1], [-1, 6]] * 4, False),
     ],
 )
-def test_a_record_that_no_driver_makes_earns_nothing(method, seen):
-    assert judged(method, control.q_learning, looping_case(), seen) is not None
-
-
-@pytest.mark.parametrize("actions", [[], [0, 1], [5] * 40])
-def test_too_few_or_impossible_picks_earn_nothing(actions):
-    rng = np.random.default_rng(0)
-    case = still(rng, "0 T", n_actions=2, n_episodes=40, epsilon=1.0)
-    assert judged(Exploration(), control.sarsa, case, {"actions": actions, "moved": False})
-    assert judged(Draws(draws=40), control.epsilon_greedy, (case[1][0], 1.0, rng), actions)
+def test_draws_must_add_up_to_the_calls(counts, right):
+    case = np.array([1.0, 2.0]), 1.0, np.random.default_rng(0), 40
+    assert (judged(Draws(), control.epsilon_greedy, case, counts) is None) == right
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_a_fault_of_the_course_exits_3(folder, tmp_path):
     for package in ("assignments", "reference"):
         shutil.copytree(ROOT / package, course / package)
     shutil.copy(ROOT / "course.toml", course)
-    write_files(course, {"reference/checks/averages.py": "1 / 0"})
+    write_files(course, {"reference/checks/averages/broken.py": "1 / 0"})
     done = run_grader("check", folder, "--course", course)
     assert done.returncode == 3
     assert "Traceback" not in done.stderr

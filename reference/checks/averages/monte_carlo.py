@@ -6,8 +6,9 @@ import numpy as np
 
 from assignments import lecture
 from assignments.common import Rng
+from assignments.judging.rounding import Rounded, RoundedStepwise
 from grader.authoring import check
-from grader.methods.base import Arguments, Stepwise
+from grader.methods.base import Arguments
 from reference.averages import discounted_returns, mc_values
 from reference.checks.shared.episodes import (
     amounts,
@@ -20,24 +21,24 @@ from reference.checks.shared.episodes import (
 
 Cases = Iterator[Arguments]
 
-BY_EPISODE = Stepwise(unit="episode")
+BY_EPISODE = RoundedStepwise(unit="episode")
 
 
-@check(discounted_returns, points=3)
+@check(discounted_returns, points=3, method=Rounded())
 def undiscounted(rng: Rng) -> Cases:
     """A return adds up the rewards from its own step to the end."""
     for length in (3, 7):
         yield numbers(rng, length), 1.0
 
 
-@check(discounted_returns, points=4)
+@check(discounted_returns, points=4, method=Rounded())
 def discounted(rng: Rng) -> Cases:
     """A step's own reward counts in full, and each later one is discounted once more."""
     yield numbers(rng, 3), 0.5
     yield numbers(rng, 6), between(rng, 0.6, 0.85)
 
 
-@check(discounted_returns, points=3)
+@check(discounted_returns, points=2, method=Rounded())
 def unusual_episodes(rng: Rng) -> Cases:
     """Returns are right for a single step, for γ = 0, and for long episodes with sparse rewards."""
     yield numbers(rng, 1), 0.5
@@ -80,7 +81,7 @@ def first_visits(rng: Rng) -> Cases:
         yield [episode], states.n_states, 1.0
 
 
-@check(mc_values, points=2, method=BY_EPISODE)
+@check(mc_values, points=1, method=BY_EPISODE)
 def many_episodes(rng: Rng) -> Cases:
     """Each new episode has first visits and discounted returns of its own."""
     yield [episode_along(rng, 0, 0, 1, 2), episode_along(rng, 1, 0, 1, 2)], 3, 0.5

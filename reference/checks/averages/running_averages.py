@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from assignments.common import Constant, Decaying, Rng
+from assignments.judging.rounding import RoundedStepwise
 from grader.authoring import check
-from grader.methods.base import Arguments, Stepwise
+from grader.methods.base import Arguments
 from reference.averages import running_average, step_size_conditions
 from reference.checks.shared.episodes import (
     amounts,
@@ -16,7 +17,7 @@ from reference.checks.shared.episodes import (
 
 Cases = Iterator[Arguments]
 
-BY_SAMPLE = Stepwise(unit="sample")
+BY_SAMPLE = RoundedStepwise(unit="sample")
 
 
 @check(running_average, points=3, method=BY_SAMPLE)
@@ -41,7 +42,7 @@ def starting_estimate(rng: Rng) -> Cases:
         yield np.array(samples), Constant(size), initial
 
 
-@check(running_average, points=2, method=BY_SAMPLE)
+@check(running_average, points=1, method=BY_SAMPLE)
 def closing_in(rng: Rng) -> Cases:
     """The estimate closes in on the mean with 1/T and 1/T^(2/3), and stalls with 1/T²."""
     samples = rng.normal(between(rng, 4, 6), 1, size=120).round(1)
@@ -71,7 +72,8 @@ def clear_cases(rng: Rng) -> Cases:
     """Steps that shrink slowly, moderately and quickly each get their own answer."""
     for low, high in ((0.05, 0.2), (0.3, 0.4), (0.6, 0.7), (0.75, 0.9), (1.1, 1.9), (2.1, 6)):
         yield (between(rng, low, high),)
-    yield (0.0,)
+    for p in (0.0, 0.001, 10_000.0):
+        yield (p,)
 
 
 @check(step_size_conditions, points=3)

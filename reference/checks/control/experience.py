@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from assignments.common import Experience, Rng
+from assignments.judging.rounding import RoundedStepwise
 from grader.authoring import check
-from grader.methods.base import Arguments, Stepwise
+from grader.methods.base import Arguments
 from reference.checks.control.tapes import mixed, negative
 from reference.control import q_from_experience
 
 Cases = Iterator[Arguments]
 
-BY_EXPERIENCE = Stepwise(unit="experience")
+BY_EXPERIENCE = RoundedStepwise(unit="experience")
 
 
 def _experiences(rng: Rng, *steps: tuple[int, int, int]) -> list[Experience]:
@@ -28,7 +29,7 @@ def _gamma(rng: Rng) -> float:
     return (0.6, 0.7, 0.8)[rng.integers(3)]
 
 
-@check(q_from_experience, points=4, method=BY_EXPERIENCE)
+@check(q_from_experience, points=3, method=BY_EXPERIENCE)
 def first_update(rng: Rng) -> Cases:
     """A pair's first update sets it to the reward plus the next state's best value, discounted."""
     yield _experiences(rng, (0, 1, 1)), mixed(rng, 3, 2), 0.5

@@ -1,4 +1,7 @@
-"""The checks of the six learners: 7 points for the update, 2 for exploration and 1 for timing."""
+"""The checks of the six learners: 6 points for the update, 2 for exploration and 1 for timing.
+
+The last point is for long runs, in `whole_range`.
+"""
 
 from collections.abc import Iterator
 
@@ -9,13 +12,15 @@ from assignments.judging.timing import Timing
 from grader.authoring import Check, check
 from grader.methods.base import Arguments, Function
 from reference.checks.control.tapes import (
+    MANY_ACTIONS,
+    SMALL_EPSILON,
     flat,
     negative,
     punishing,
     replayed,
+    spaced,
     still,
     tied,
-    wandering,
 )
 from reference.control import (
     expected_sarsa,
@@ -29,7 +34,6 @@ from reference.control import (
 Cases = Iterator[Arguments]
 
 ONE_STEP_EPISODES = "0 T", "1 T", "0 T", "0 T"  # of two actions in state 0, one must come twice
-LONG = (2, 9, 1, 6, 3, 12, 4, 8, 5, 10)  # the episodes' lengths in a replay that only staff run
 
 
 def _by_hand(rng: Rng, *script: str) -> Arguments:
@@ -40,7 +44,7 @@ def _lambda(rng: Rng) -> float:
     return (0.35, 0.45, 0.55)[rng.integers(3)]
 
 
-@check(q_learning, sarsa, expected_sarsa, points=2, method=Replay(runs=1))
+@check(q_learning, sarsa, expected_sarsa, points=1, method=Replay(runs=1))
 def step_size(rng: Rng) -> Cases:
     """In each of n_episodes one-step episodes, the pair moves by alpha towards its reward."""
     yield _by_hand(rng, "0 T")
@@ -52,7 +56,6 @@ def _targets(rng: Rng) -> Cases:
     yield replayed(rng, "0 0 1 0 T", rows=negative)
     yield replayed(rng, "0 2 0 T", n_actions=3)
     yield replayed(rng, "0 1 T", gamma=0.0)
-    yield replayed(rng, *wandering(rng, LONG), n_actions=3)
 
 
 @check(q_learning, points=3, method=Replay())
@@ -73,6 +76,7 @@ def expected_target(rng: Rng) -> Cases:
     yield from _targets(rng)
     yield replayed(rng, "0 1 2 T", n_actions=3, rows=tied, epsilon=0.3)
     yield replayed(rng, "0 1 T", epsilon=0.0, gamma=1.0)
+    yield replayed(rng, "0 1 T", rows=spaced, alpha=0.9, gamma=0.9, epsilon=SMALL_EPSILON)
 
 
 @check(q_learning, sarsa, expected_sarsa, points=2, method=Replay(runs=1))
@@ -82,7 +86,7 @@ def truncation(rng: Rng) -> Cases:
     yield replayed(rng, "0 T", "1 2 C", "3 T", rows=flat)
 
 
-@check(mc_control, points=2, method=Replay(runs=1, cut_episodes=False))
+@check(mc_control, points=1, method=Replay(runs=1, cut_episodes=False))
 def step_size_for_returns(rng: Rng) -> Cases:
     """In each of n_episodes one-step episodes, the pair moves by alpha towards its return."""
     yield from step_size.cases(rng)
@@ -103,10 +107,9 @@ def first_visits(rng: Rng) -> Cases:
     yield _by_hand(rng, "0 0 0 T")
     yield replayed(rng, "1 1 1 1 T", steady=True)
     yield replayed(rng, "0 1 0 0 0 T", epsilon=1.0)
-    yield replayed(rng, *wandering(rng, LONG, n_states=3), n_actions=3, alpha=0.08)
 
 
-@check(k_step_sarsa, points=2, method=Replay(runs=4))
+@check(k_step_sarsa, points=1, method=Replay(runs=4))
 def one_step(rng: Rng) -> Cases:
     """With k = 1, the updates are those of SARSA."""
     yield *_by_hand(rng, "0 1 T"), 1
@@ -122,7 +125,6 @@ def k_steps(rng: Rng) -> Cases:
     yield *replayed(rng, "0 1 T", "1 1 1 T"), 3
     yield *replayed(rng, "0 0 0 T"), 5
     yield *replayed(rng, "0 1 2 T", n_actions=3, gamma=0.0), 2
-    yield *replayed(rng, *wandering(rng, LONG), n_actions=3, alpha=0.08), 4
 
 
 @check(k_step_sarsa, points=2, method=Replay(runs=4))
@@ -143,7 +145,6 @@ def traces(rng: Rng) -> Cases:
     yield *replayed(rng, "0 2 0 T", n_actions=3), 1.0
     yield *replayed(rng, "0 1 0 T"), 0.0
     yield *replayed(rng, "0 1 T", gamma=0.0), _lambda(rng)
-    yield *replayed(rng, *wandering(rng, [40]), n_actions=3, alpha=0.05), _lambda(rng)
 
 
 @check(sarsa_lambda, points=2, method=Replay(runs=1))
@@ -154,7 +155,7 @@ def fresh_traces(rng: Rng) -> Cases:
     yield *replayed(rng, "0 Z", "1 T"), _lambda(rng)
 
 
-@check(sarsa_lambda, points=2, method=Replay(runs=1), title=truncation.title)
+@check(sarsa_lambda, points=1, method=Replay(runs=1), title=truncation.title)
 def truncation_with_traces(rng: Rng) -> Cases:
     for case, lam in zip(truncation.cases(rng), (0.5, 0.0), strict=True):
         yield *case, lam
@@ -170,10 +171,14 @@ def _exploration(*learners: Function, extra: Arguments = ()) -> Check:
         worlds = (
             still(rng, *pairs, n_actions=3, n_episodes=24, epsilon=0.0),
             still(rng, *walks, n_actions=5, n_episodes=80, epsilon=0.4),
-            # With ε = 1 the table plays no part, so α and γ are free to show if one is used for ε.
+            # With ε = 1 the table may move, so α and γ can be ordinary. Using one for ε then shows.
             still(rng, *rounds, n_actions=2, n_episodes=48, epsilon=1.0, alpha=0.5),
             # Among so many actions the best is hardly ever explored: even a slow fall of ε shows.
-            still(rng, "0 T", "1 T", n_actions=60, n_episodes=280, epsilon=1.0, gamma=0.5),
+            still(
+                rng, "0 T", "1 T", n_actions=MANY_ACTIONS, n_episodes=1200, epsilon=1.0, gamma=0.5
+            ),
+            # These are just enough picks to tell so small an ε from none, whatever the luck.
+            still(rng, "0 1 " * 10 + "T", n_actions=10, n_episodes=120, epsilon=SMALL_EPSILON),
         )
         for world in worlds:
             yield *world, *extra
@@ -185,7 +190,8 @@ def _timing(learner: Function, title: str, *worlds: tuple[str, Arguments]) -> Ch
     @check(learner, points=1, method=Timing(), title=title)
     def timing(rng: Rng) -> Cases:
         for episode, extra in worlds:
-            yield *punishing(rng, episode, "0 T", n_actions=episode.count("0") + 1), *extra
+            # The third episode is a spare, for a learner that stops one short.
+            yield *punishing(rng, episode, "0 T", "3 T", n_actions=episode.count("0") + 1), *extra
 
     return timing
 

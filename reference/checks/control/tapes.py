@@ -14,6 +14,8 @@ from assignments.judging.tape import Move, Tape
 from grader.methods.base import Arguments
 
 TINY_ALPHA = 1e-6
+SMALL_EPSILON = 0.01
+MANY_ACTIONS = 40
 
 Rows = Callable[[Rng, int, int], Array]
 Pay = Callable[[int], Array]  # each action's reward for a step out of a state
@@ -75,11 +77,6 @@ def replayed(
     if gamma is None:
         gamma = (0.6, 0.7)[rng.integers(2)]
     return tape, q, len(script), alpha, gamma, 0.85 if epsilon is None else epsilon, rng
-
-
-def wandering(rng: Rng, lengths: Sequence[int], n_states: int = 5) -> list[str]:
-    """A script of episodes that visit states at random, and terminate."""
-    return [" ".join([*map(str, rng.integers(n_states, size=length)), "T"]) for length in lengths]
 
 
 def still(

@@ -37,7 +37,7 @@ def k_rewards_then_an_estimate(rng: Rng) -> Iterator[Arguments]:
         yield *finished(rng, n), k, 1.0
 
 
-@check(k_step_return, points=3, method=BY_REWARD)
+@check(k_step_return, points=2, method=BY_REWARD)
 def discounted_by_distance(rng: Rng) -> Iterator[Arguments]:
     """Each reward, and the estimate, is discounted by how far ahead it lies."""
     for n, k, gamma in ((2, 1, 0.5), (3, 2, 0.5), (3, 2, 0.0), (5, 3, 0.8), (25, 21, 0.9)):
@@ -64,7 +64,7 @@ def lambdas_and_lengths(rng: Rng) -> Iterator[Arguments]:
         yield int(rng.integers(low, high)) / 100, int(rng.integers(4, 8))
 
 
-@check(lambda_weights, points=4, method=AllButLast())
+@check(lambda_weights, points=3, method=AllButLast())
 def geometric_weights(rng: Rng) -> Iterator[Arguments]:
     """The weights before the last start at 1 − λ, and each is λ times the one before."""
     yield from lambdas_and_lengths(rng)
@@ -93,7 +93,7 @@ def blend_of_returns(rng: Rng) -> Iterator[Arguments]:
         yield *finished(rng, n), 1.0, lam
 
 
-@check(lambda_return, points=3, method=BY_REWARD)
+@check(lambda_return, points=2, method=BY_REWARD)
 def blend_of_discounted_returns(rng: Rng) -> Iterator[Arguments]:
     """Each of the blended returns is discounted by γ."""
     for n, gamma, lam in ((2, 0.5, 0.8), (2, 0.0, 0.5), (3, 0.8, 0.5), (14, 0.9, 0.85)):

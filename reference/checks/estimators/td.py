@@ -38,7 +38,7 @@ def quiet_ending(rng: Rng, length: int, gamma: float, k: int) -> Arguments:
     return [episode], values, Constant(0.4), gamma, k
 
 
-@check(k_step_td, points=3, method=BY_EPISODE)
+@check(k_step_td, points=2, method=BY_EPISODE)
 def k_steps_ahead(rng: Rng) -> Iterator[Arguments]:
     """Each step moves the state that it left towards the k-step return from there."""
     for length, k in ((2, 1), (4, 1), (4, 2), (7, 3)):
@@ -99,7 +99,7 @@ lambda_returns_with_revisits = check(lambda_return_td, points=2, method=BY_EPISO
 )
 
 
-@check(lambda_return_td, points=2, method=BY_EPISODE, title=SCHEDULE)
+@check(lambda_return_td, points=1, method=BY_EPISODE, title=SCHEDULE)
 def lambda_return_schedule(rng: Rng) -> Iterator[Arguments]:
     yield from each_with(step_sizes(rng), 0.5, 0.8)
 

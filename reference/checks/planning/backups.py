@@ -7,7 +7,7 @@ from assignments.common import Rng
 from assignments.judging.sweeps import Settling, Sweeping
 from grader.authoring import check
 from grader.methods.base import Arguments
-from reference.checks.planning.models import branching, corridor, looping, slow
+from reference.checks.planning.models import branching, corridor, looping, mirrored, slow, very_slow
 from reference.mistakes.ideas.models import FEW_SWEEPS
 from reference.planning import (
     mrp_values,
@@ -20,6 +20,8 @@ Cases = Iterator[Arguments]
 
 SETTLING = Settling(stopped_early=FEW_SWEEPS.diagnosis)
 SLOW_GAMMA = 0.95
+# Below 1, so that a wrong rule that never leaves a state still settles, and gets a hint.
+VERY_SLOW_GAMMA = 0.999
 
 
 def some_gamma(rng: Rng) -> float:
@@ -39,7 +41,7 @@ def mrp_outcomes(rng: Rng) -> Cases:
     yield *branching(rng, 6).shuffled().reward_process(), 1.0
 
 
-@check(mrp_values, points=3, method=Sweeping())
+@check(mrp_values, points=2, method=Sweeping())
 def mrp_discount(rng: Rng) -> Cases:
     """Each step further ahead is discounted once more."""
     yield *corridor(rng, 3).reward_process(), 0.5
@@ -52,6 +54,7 @@ def mrp_loops(rng: Rng) -> Cases:
     """States that can come round again get the right values."""
     yield *looping(rng, 3).reward_process(), 0.5
     yield *looping(rng, 7).shuffled().reward_process(), some_gamma(rng)
+    yield *mirrored(rng).reward_process(), 0.8
 
 
 @check(mrp_values, points=2, method=SETTLING)
@@ -59,6 +62,7 @@ def mrp_slow(rng: Rng) -> Cases:
     """The values are accurate even where they are slow to settle."""
     for sign in (1, -1):
         yield *slow(rng, sign).reward_process(), SLOW_GAMMA
+    yield *very_slow(rng).reward_process(), VERY_SLOW_GAMMA
 
 
 @check(policy_values, points=2, method=Sweeping())
@@ -68,7 +72,7 @@ def policy_certain(rng: Rng) -> Cases:
         yield *model.decision_process(), model.certain_policy(), 1.0
 
 
-@check(policy_values, points=3, method=Sweeping())
+@check(policy_values, points=2, method=Sweeping())
 def policy_mixed(rng: Rng) -> Cases:
     """Each action counts in proportion to the policy's probability for it."""
     for model in (corridor(rng, 3, 2), corridor(rng, 3, 4), branching(rng, 4, 4).shuffled()):
@@ -90,6 +94,8 @@ def policy_loops(rng: Rng) -> Cases:
     yield *small.decision_process(), small.mixed_policy(), 0.5
     for model in (looping(rng, 4, 4), looping(rng, 6, 3).shuffled()):
         yield *model.decision_process(), model.mixed_policy(), some_gamma(rng)
+    model = mirrored(rng, 2)
+    yield *model.decision_process(), model.mixed_policy(), 0.8
 
 
 @check(policy_values, points=1, method=SETTLING)
@@ -98,6 +104,8 @@ def policy_slow(rng: Rng) -> Cases:
     for sign in (1, -1):
         model = slow(rng, sign, 2)
         yield *model.decision_process(), model.mixed_policy(), SLOW_GAMMA
+    model = very_slow(rng, 2)
+    yield *model.decision_process(), model.mixed_policy(), VERY_SLOW_GAMMA
 
 
 @check(q_from_values, points=3)
@@ -107,7 +115,7 @@ def backup_certain(rng: Rng) -> Cases:
         yield *model.decision_process(), model.values(), 1.0
 
 
-@check(q_from_values, points=4)
+@check(q_from_values, points=3)
 def backup_outcomes(rng: Rng) -> Cases:
     """Each next state counts in proportion to its probability."""
     for model in (looping(rng, 3, 2), looping(rng, 3, 3), looping(rng, 7, 4).shuffled()):
@@ -126,7 +134,7 @@ def backup_discount(rng: Rng) -> Cases:
     yield model.transitions, model.rewards / 10, values, some_gamma(rng)
 
 
-@check(value_iteration, points=3, method=Sweeping())
+@check(value_iteration, points=2, method=Sweeping())
 def optimal_best(rng: Rng) -> Cases:
     """Each action is followed by the best action of the state that it leads to."""
     for model in (corridor(rng, 3, 2), branching(rng, 4, 4), branching(rng, 5, 3).shuffled()):
@@ -145,7 +153,8 @@ def optimal_negative(rng: Rng) -> Cases:
     """Where every action costs something, the best is the one that costs least."""
     for model in (corridor(rng, 3, 2), branching(rng, 4, 3)):
         yield *model.with_rewards_of_sign(-1).decision_process(), 1.0
-    # With gains too, sweeps that only look for rises go on, and so differ from a best of 0.
+    # Two mistakes agree when all rewards are costs: stopping once no value rises, and seeking the
+    # best from 0. Some gains tell them apart.
     yield *corridor(rng, 4, 2).with_rewards_of_sign([1, 1, -1, 0]).decision_process(), 1.0
 
 
@@ -154,6 +163,7 @@ def optimal_loops(rng: Rng) -> Cases:
     """States that can come round again get the right values."""
     yield *looping(rng, 3, 2).decision_process(), 0.5
     yield *looping(rng, 6, 3).shuffled().decision_process(), some_gamma(rng)
+    yield *mirrored(rng, 2).decision_process(), 0.8
 
 
 @check(value_iteration, points=2, method=SETTLING)
@@ -161,3 +171,4 @@ def optimal_slow(rng: Rng) -> Cases:
     """The sweeps go on until the values settle, however long that takes."""
     for sign in (1, -1):
         yield *slow(rng, sign, 2).decision_process(), SLOW_GAMMA
+    yield *very_slow(rng, 2).decision_process(), VERY_SLOW_GAMMA

@@ -1,7 +1,7 @@
 """Random problems for a policy search.
 
 Their sizes keep one climb, even one that tries every change before each move, under 500 calls, so
-that ten restarts fit in the limit. Scores are quarters, which float32 holds exactly.
+that ten restarts fit in the limit. Scores are binary fractions, which float32 holds exactly.
 """
 
 from itertools import product
@@ -16,9 +16,11 @@ from grader.methods.base import Arguments
 POSITIVE, NEGATIVE = 10.0, -100.0
 
 
-def separate(rng: Rng, n_states: int, n_actions: int, base: float = POSITIVE) -> Arguments:
+def separate(
+    rng: Rng, n_states: int, n_actions: int, base: float = POSITIVE, step: float = 0.25
+) -> Arguments:
     """Each state has its own best action, whatever the others do. Only one policy is right."""
-    terms = [_term(rng, (state,), n_actions) for state in range(n_states)]
+    terms = [_term(rng, (state,), n_actions, step) for state in range(n_states)]
     return _case(rng, n_states, n_actions, base, terms)
 
 
@@ -56,10 +58,10 @@ def flat(rng: Rng, n_states: int, n_actions: int, telling: int, good: int = 1) -
     return _case(rng, n_states, n_actions, POSITIVE, terms)
 
 
-def _term(rng: Rng, states: tuple[int, ...], n_actions: int) -> Term:
-    """A different gain for each choice of actions."""
+def _term(rng: Rng, states: tuple[int, ...], n_actions: int, step: float = 0.25) -> Term:
+    """A different gain for each choice of actions, in whole multiples of `step`."""
     choices = list(product(range(n_actions), repeat=len(states)))
-    gains = rng.permutation(len(choices)) * rng.integers(1, 4) / 4
+    gains = rng.permutation(len(choices)) * rng.integers(1, 4) * step
     return states, dict(zip(choices, gains.tolist(), strict=True))
 
 

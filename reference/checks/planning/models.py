@@ -106,6 +106,31 @@ def slow(rng: Rng, sign: int, n_actions: int = 1) -> Model:
     return Model(rng, transitions, np.vstack([trickle, quick.rewards]))
 
 
+def very_slow(rng: Rng, n_actions: int = 1) -> Model:
+    """With γ = 0.999, state 0 needs as many sweeps as an endless loop at γ = 0.995: nearly 2,000.
+
+    State 1 is slower still, but is worth so little that it is within the tolerance long before it
+    settles. It is there to keep sweeps that stop on a small relative change, as `np.allclose` does,
+    going until state 0 is right too.
+    """
+    quick = branching(rng, 3, n_actions).with_rewards_of_sign(-1)
+    transitions = np.zeros((5, n_actions, 5))
+    transitions[0, :, 0], transitions[0, :, 4] = 0.996, 0.004
+    transitions[1, :, 1], transitions[1, :, 4] = 0.999, 0.001
+    transitions[2:, :, 2:] = quick.transitions
+    costs = rng.choice(np.arange(10, 20), size=n_actions, replace=False) / 100
+    return Model(rng, transitions, np.vstack([-costs, np.full(n_actions, -6e-6), quick.rewards]))
+
+
+def mirrored(rng: Rng, n_actions: int = 1) -> Model:
+    """One state gains what another loses, so that the changes of every sweep add up to 0."""
+    transitions = np.zeros((3, n_actions, 3))
+    for state in (0, 1):
+        transitions[state, :, state] = transitions[state, :, 2] = 0.5
+    rewards = np.outer([1, -1, 0], np.full(n_actions, rng.choice(HALVES)))
+    return Model(rng, transitions, rewards)
+
+
 def _with_rewards(rng: Rng, transitions: Array) -> Model:
     n_states, n_actions, _ = transitions.shape
     rows = [_amounts(rng, n_actions) for _ in range(n_states - 1)]

@@ -41,7 +41,7 @@ def greedy_negative(rng: Rng) -> Cases:
     yield (ranked_rows(rng, 9, 3) * 2.5 - 20,)
 
 
-@check(greedy_policy, points=2, method=Greedy())
+@check(greedy_policy, points=1, method=Greedy())
 def greedy_close(rng: Rng) -> Cases:
     """A small lead is enough to make an action the best."""
     yield (2 + ranked_rows(rng, *GRID_SHAPE) / 10,)
@@ -65,10 +65,11 @@ def search_climbs(rng: Rng) -> Cases:
     yield separate(rng, 10, 4)
 
 
-@check(policy_search, points=4, method=LocalSearch())
+@check(policy_search, points=3, method=LocalSearch())
 def search_goes_on(rng: Rng) -> Cases:
     """The search goes on when a change in one state makes another worth changing."""
-    # Against each usual order of search, and several times, since a start may be lucky.
+    # Ridges run both ways, so one goes against the order in which a search visits the states. Each
+    # comes several times, since a random start may be lucky.
     for order in ([1, 0], [0, 1]) * 3:
         yield ridge(rng, order, 3)
     for order in ([4, 3, 2, 1, 0], [0, 1, 2, 3, 4]) * 2:

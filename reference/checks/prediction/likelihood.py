@@ -49,7 +49,7 @@ def shares_of_steps(rng: Rng) -> Iterator[Arguments]:
     yield [[step._replace(reward=0.0) for step in route] for route in routes], large.n_states
 
 
-@check(ml_model, points=3, method=BY_EPISODE)
+@check(ml_model, points=2, method=BY_EPISODE)
 def mean_rewards(rng: Rng) -> Iterator[Arguments]:
     """A state's reward is the mean over the steps that left it."""
     yield [[Step(0, reward, 1)] for reward in amounts(rng, 2)], 2
@@ -98,6 +98,9 @@ def values_with_loops(rng: Rng) -> Iterator[Arguments]:
     # Only costs, so that the values fall from sweep to sweep.
     costs = [step._replace(reward=-abs(step.reward)) for step in episode_along(rng, 0, 1, 0, 2)]
     yield [costs], 3, 0.8
+    # One state gains what another loses, so that the changes of every sweep add up to 0.
+    (gain,) = amounts(rng, 1)
+    yield [[Step(s, paid, s), Step(s, paid, 2)] for s, paid in enumerate((gain, -gain))], 3, 0.8
     # Slow to settle, with a value so small that np.allclose is a good enough test of that.
     yield [[*unpaid(0, 0) * 19, Step(0, int(rng.integers(15, 31)) / 100, 1)]], 2, 1.0
 
@@ -109,7 +112,7 @@ def worth_nothing(rng: Rng) -> Iterator[Arguments]:
         yield *case, 0.9
 
 
-@check(ml_values, points=2, method=BY_EPISODE)
+@check(ml_values, points=1, method=BY_EPISODE)
 def values_in_the_lecture(rng: Rng) -> Iterator[Arguments]:
     """The lecture's episodes give V(s3) = 4.6 and V(s2) = 6.6."""
     yield lecture.SAMPLE_EPISODES, LECTURE_STATES, 1.0

@@ -33,7 +33,7 @@ LONG_RUN = "The estimates close in under step sizes 1/T^(2/3), and stall under 1
 # TD(0), in both forms
 
 
-@check(td_zero, td_zero_online, points=3, method=BY_EPISODE)
+@check(td_zero, td_zero_online, points=2, method=BY_EPISODE)
 def towards_the_target(rng: Rng) -> Iterator[Arguments]:
     """Each step moves the state that it left part of the way to its target."""
     one, two = process(rng, 1), process(rng, 2)
@@ -94,7 +94,7 @@ td_one_traces = [
 ]
 
 
-@check(td_one, points=2, method=BY_EPISODE, title=SCHEDULE)
+@check(td_one, points=1, method=BY_EPISODE, title=SCHEDULE)
 def td_one_schedule(rng: Rng) -> Iterator[Arguments]:
     yield from step_sizes(rng)
     yield from long_runs(rng)
@@ -123,7 +123,7 @@ accumulating_traces = check(td_lambda, points=2, method=BY_EPISODE, title=ACCUMU
 )
 
 
-@check(td_lambda, points=2, method=BY_EPISODE, title=SCHEDULE)
+@check(td_lambda, points=1, method=BY_EPISODE, title=SCHEDULE)
 def td_lambda_schedule(rng: Rng) -> Iterator[Arguments]:
     yield from each_with(step_sizes(rng), 0.5, 0.8)
     yield from each_with(long_runs(rng), 0.7, 0.7)

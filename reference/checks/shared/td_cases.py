@@ -6,10 +6,18 @@ import numpy as np
 
 from assignments import lecture
 from assignments.common import Constant, Decaying, Episode, Rng
-from grader.methods.base import Arguments, Stepwise
+from assignments.judging.rounding import RoundedStepwise
+from grader.methods.base import Arguments
 from reference.checks.shared.episodes import amounts, episode_along, process, scattered_process
+from reference.checks.shared.extreme_episodes import (
+    HIGH_GAMMA,
+    MANY_STATES,
+    MANY_STEPS,
+    long_and_many,
+    wide,
+)
 
-BY_EPISODE = Stepwise(unit="episode")
+BY_EPISODE = RoundedStepwise(unit="episode")
 
 
 def each_with(cases: Iterator[Arguments], *last_arguments: float) -> Iterator[Arguments]:
@@ -83,3 +91,15 @@ def long_runs(rng: Rng) -> Iterator[Arguments]:
     values = np.array([*(amount - 15 for amount in amounts(rng, lecture.SF)), 0])
     for power in (2 / 3, 2):
         yield episodes, values, Decaying(power), 1.0
+
+
+def long_case(rng: Rng, *last: float, length: int = MANY_STEPS) -> Arguments:
+    """`last` is the λ or k, if the exercise takes one."""
+    episodes, values, watch = long_and_many(rng, length=length)
+    # By the long episode α is below 0.001, which keeps α times a state's visits under 1.
+    return episodes, values, Decaying(first=0.8), HIGH_GAMMA, *last, watch
+
+
+def wide_case(rng: Rng, gamma: float, *last: float, n_states: int = MANY_STATES) -> Arguments:
+    episodes, values, watch = wide(rng, n_states)
+    return episodes, values, Constant(0.5), gamma, *last, watch

@@ -87,10 +87,8 @@ RETURNS = [
         "return-counted-twice",
         "What was added up for one step's return is added again into another's. Each return "
         "holds each of its rewards once.",
-        *returning(
-            f"following + {RECURSION}",
-            "sum(gamma ** (i - j) * rewards[i] for j in range(t + 1) for i in range(j, {n}))",
-        ),
+        *returning(f"following + {RECURSION}"),
+        edit(BOTH, ("return returns", "return returns.cumsum()")),
     ),
     mistake(
         "returns-in-reverse-order",
@@ -170,7 +168,8 @@ seen = set()""",
         edit(
             mc_values,
             (EPISODES, f"{EPISODES}\n    episode = past = past + episode"),
-            first="past = []",
+            # Over all the episodes of the largest case, this would take minutes.
+            first="past, episodes = [], episodes[:20]",
         ),
     ),
     episodes.ONLY_FIRST_STATE.made_by(edit(mc_values, (FIRST_VISIT, "t == 0"))),

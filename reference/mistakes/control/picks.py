@@ -30,8 +30,12 @@ FROM_ZERO = "int(q_row.argmax() if q_row.max() > 0 else 0)"
 EPISODE_COIN = then(RESET, f"coin = float({COIN})")
 
 DECAYS = (
-    *(f"start * {rate} ** episode" for rate in (0.6, 0.9, 0.97, 0.99, 0.995, 0.998)),
+    *(
+        f"start * {rate} ** episode"
+        for rate in (0.6, 0.9, 0.97, 0.99, 0.995, 0.998, 0.999, 0.9995, 0.9999)
+    ),
     "max(0.05, start * 0.9**episode)",
+    "max(0.1, start * 0.99**episode)",
     "start / (episode + 1)",
     "start / (episode + 1) ** 0.5",
     "start * (1 - episode / n_episodes)",
@@ -158,6 +162,12 @@ EXPLORATION = [
         exploring(f"1 + {EXPLORE}"),
         exploring("len(q_row)"),
     ),
+    mistake(
+        "action-in-an-array",
+        "The function returns an array or a list that holds one action. A learner needs the "
+        "integer itself, to index its table with: ask for a single draw, not for a size of 1.",
+        edit(epsilon_greedy, (f"int({EXPLORE})", "rng.choice(len(q_row), 1)")),
+    ),
     targets.VALUE_FOR_ACTION.made_by(
         edit(PICKING, (EXPLOIT, "q_row.max()")),
         edit(PICKING, (f"int({EXPLORE})", "rng.choice(q_row)")),
@@ -171,13 +181,14 @@ EXPLORATION = [
         coin("rng.random() < epsilon / len(q_row)"),
         coin("rng.random() < epsilon - epsilon / len(q_row)"),
         coin("rng.random() < epsilon**2"),
+        *(coin(f"rng.random() < {share} * epsilon") for share in (0.5, 0.9)),
     ),
     mistake(
         "reseeded",
         "The same random choices come again and again. A source that is seeded anew for each draw "
         "or each episode repeats itself: seed it once at most.",
         coin("(rng := np.random.default_rng(0)).random() < epsilon"),
-        # What a seed does whose first draws explore and miss the best action.
+        # With some seeds, the draw that is repeated explores and misses the best action.
         edit(PICKING, (COIN, "epsilon > 0"), (EXPLORE, "(q_row.argmax() + 1) % len(q_row)")),
         edit(LEARNERS, then(RESET, "rng = np.random.default_rng(0)")),
     ),
@@ -210,7 +221,7 @@ EXPLORATION = [
             edit(LEARNERS, NUMBERED, then(RESET, f"epsilon = {decay}"), first="start = epsilon")
             for decay in DECAYS
         ),
-        *(edit(LEARNERS, then(DONE, f"epsilon *= {rate}")) for rate in (0.9, 0.99, 0.997)),
+        *(edit(LEARNERS, then(DONE, f"epsilon *= {rate}")) for rate in (0.9, 0.99, 0.997, 0.999)),
     ),
     mistake(
         "explores-whole-episodes",

@@ -112,7 +112,7 @@ MISTAKES = [
             before("error = ", "target = target if k > 1 else old[state]"),
             (LENGTH, "m = min(k - 1, len(rewards))"),
         ),
-        # Only the loop over rewards is off. A running discount then follows it.
+        # Only the loop over rewards is off by one. The estimate's discount may be off with it.
         *(
             edit(
                 exercises, ("range(m)", f"range({count})"), estimate_discount(f"gamma ** ({power})")
@@ -130,7 +130,7 @@ MISTAKES = [
         edit(BLENDING, ("next_values, k, gamma", "next_values, k + 1, gamma")),
     ),
     returns.REWARD_OFF_BY_ONE.made_by(
-        edit(ALL_RETURNS, ("rewards[i]", "[*rewards, 0][i + 1]")),
+        edit(ALL_RETURNS, ("rewards[i]", "(rewards[i + 1] if i + 1 < len(rewards) else 0)")),
         edit(ALL_RETURNS, ("rewards[i]", "rewards[i - 1]")),
         edit(ALL_RETURNS, ("range(m)", "range(1, m)")),
         edit(

@@ -20,7 +20,7 @@ ESTIMATES = "next_values = np.array([old[step.next_state] for step in episode])"
 ESTIMATES_ANEW = before("target = ", ESTIMATES)
 BACKWARDS = ("enumerate(episode):", "list(enumerate(episode))[::-1]:")
 FROM_THE_END = (BACKWARDS, each_episode("later = 0"))
-# For code that never reads a terminal state's value, and so is not misled after changing it.
+# Some code takes 0 for the terminal state, so it does not notice that it has changed that entry.
 ENDS_AT_ZERO = before("target = ", "next_values[-1] = 0")
 
 
@@ -172,13 +172,20 @@ wrong_estimate = [
     ),
 ]
 
+# With a history that keeps growing, all the episodes of the largest case would take hours.
+FEW_EPISODES = "episodes = episodes[:30]"
 STILL_WAITING = (
     at_start("waiting = []"),
     each_episode("episode = waiting + episode\nwaiting = episode[max(len(episode) - k + 1, 0) :]"),
 )
 
 history = episodes.HISTORY_NOT_CLEARED.made_by(
-    edit(LEARNERS, at_start("history = []"), each_episode("episode = history = history + episode")),
+    edit(
+        LEARNERS,
+        at_start("history = []"),
+        each_episode("episode = history = history + episode"),
+        first=FEW_EPISODES,
+    ),
     edit(k_step_td, *STILL_WAITING),
     edit(k_step_td, *STILL_WAITING, skipping("t + k > len(episode)")),
     edit(

@@ -223,7 +223,7 @@ SOLVING = [
         edit(SOLVED, (SOLVE, "return np.linalg.inv(identity - gamma * transitions) * rewards")),
         edit(SOLVED, ("identity - gamma * transitions", "gamma * (identity - transitions)")),
     ),
-    # A check recognises three sweeps or more by itself, whatever their number.
+    # `Settling` names any other number of sweeps from how far the slow state has come.
     models.FEW_SWEEPS.made_by(
         edit(SOLVED, swept(2)),
         *(edit(SOLVED, swept(count, in_place=True)) for count in (1, 2, 100)),

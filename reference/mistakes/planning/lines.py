@@ -22,7 +22,7 @@ RIGHT_BACKUP = "r + gamma * p @ v"
 RIGHT_CHANGE = "abs(moved).max()"
 # Tests for stopping that miss a fall, or see only the last state.
 WRONG_CHANGES = ("moved.max()", "abs(moved[-1]).max()")
-# The slowest problem settles within this many sweeps, unless the mistake makes it diverge.
+# A mistake may diverge, so it stops after 400 sweeps. All but the very slow model settle by then.
 BOUNDED = (("while True:", "for sweep in range(400):"), ("< 1e-6:", "< 1e-6 or sweep == 399:"))
 
 

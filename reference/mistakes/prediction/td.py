@@ -61,7 +61,8 @@ in_the_error = [
     ]
 ]
 
-# Code that gives the last step the bare reward as its target makes these slips only elsewhere.
+# Some code treats the last step apart, with the bare reward as its target. It then makes these
+# slips only in the earlier steps.
 before_the_last_step = [
     idea.made_by(
         *(
