@@ -120,10 +120,7 @@ class Assignment:
             for arguments in check.cases(rng):
                 if not isinstance(arguments, tuple):
                     raise TypeError("yield a tuple of arguments; for one, write `yield (x,)`")
-                if seed != PRACTICE_SEED or not getattr(check.method, "staff_only", lambda _: 0)(
-                    arguments
-                ):
-                    cases.append(pack(arguments))
+                cases.append(pack(arguments))
         if not cases:
             raise CourseError(f"{check.origin}: this check yields no case.")
         return cases
