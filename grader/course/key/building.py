@@ -3,6 +3,8 @@
 import hashlib
 import inspect
 import re
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -83,15 +85,13 @@ class Assignment:
     def make_tight(self, key: AssignmentKey, seed: str) -> list[Variant]:
         """Add cases until every known mistake fails one. Returns those that none would catch."""
         uncaught = []
+        search = _Search()
         with blaming_author(self.course):
             for exercise in key.values():
-                cases = list(exercise.cases())
                 for mistake in exercise.mistakes:
-                    catching = (c for c in cases if c.catches(mistake, exercise.reference))
-                    if case := next(catching, None) or self._redraw(exercise, mistake, seed):
-                        # Neighbours in the catalogue are often caught by the same case.
-                        cases = [case, *(other for other in cases if other is not case)]
-                    else:
+                    if not (
+                        search.finds(mistake, exercise) or self._redraw(exercise, mistake, seed)
+                    ):
                         uncaught.append(mistake)
         return uncaught
 
@@ -145,6 +145,29 @@ class Assignment:
         if not is_public or vars(self.module).get(name) is not function:
             raise CourseError(f"{origin}: {name} is not a public function of {self.solution.path}.")
         return name
+
+
+class _Search:
+    """Looks for a case that catches a mistake. The order of trying changes nothing but the time."""
+
+    def __init__(self) -> None:
+        self._spent: dict[Case, float] = defaultdict(float)  # seconds since its last catch
+        # Another form of one mistake, in this exercise or the next, is mostly caught the same way.
+        self._last_catch: dict[object, tuple[str, int]] = {}
+
+    def finds(self, mistake: Variant, exercise: ExerciseKey) -> bool:
+        places = {
+            c: (each.title, at) for each in exercise.checks for at, c in enumerate(each.cases)
+        }
+        likely = self._last_catch.get(mistake.diagnoses)
+        for case in sorted(places, key=lambda case: (places[case] != likely, self._spent[case])):
+            start = time.perf_counter()
+            caught = case.catches(mistake, exercise.reference)
+            self._spent[case] = (0 if caught else self._spent[case]) + time.perf_counter() - start
+            if caught:
+                self._last_catch[mistake.diagnoses] = places[case]
+                return True
+        return False
 
 
 def _items(module: ModuleType) -> Iterator[object]:
