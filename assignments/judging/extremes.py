@@ -15,10 +15,7 @@ from grader.methods.plain import plain
 DIGITS = 7  # rounding to these moves a number by at most a two-hundredth of the tolerance
 MAX_ITEMS = 100_000
 MAX_SHOWN_CHARACTERS = 70
-ADVICE = (
-    "If the small cases pass, look for a cap, a clip, a rounding, a threshold or a starting value "
-    "that the docstring does not ask for."
-)
+SUSPECTS = "a cap, clip, rounding, threshold or starting value that the docstring does not ask for"
 
 Place = tuple[int, ...]  # the indices of one entry; none for a result that is a single number
 
@@ -52,6 +49,10 @@ def excerpt(result: Any, places: Sequence[Place]) -> Excerpt:
 class Extreme(Method):
     """A case is the function's arguments and then a Watch."""
 
+    # Any mistake can spoil a large case, so one is named from these only if the small ones pass.
+    aspect = "ranges"
+    dependent = True
+    exact = False
     observation: ClassVar[Any] = Excerpt
 
     def drive(self, function: Function, case: Arguments) -> Excerpt:
@@ -65,10 +66,8 @@ class Extreme(Method):
             case[-1].places, seen["entries"], right["entries"], strict=True
         ):
             if not close(mine, due, self.tolerance):
-                entry = f"Entry {list(place)} of the result" if place else "The result"
-                return Fault(
-                    f"{entry} is wrong on a case at the ends of the ranges. {ADVICE}", due, mine
-                )
+                shown = {"wrong entry": str(list(place))} if place else {}
+                return Fault("The result is not the expected one.", due, mine, inputs=shown)
         return None
 
     def distance(self, case: Arguments, seen: Any, mistaken: Oracle) -> float | None:
@@ -79,7 +78,7 @@ class Extreme(Method):
 
     def inputs(self, parameters: Sequence[str], case: Arguments) -> dict[str, str]:
         shown = {name: _opening(value) for name, value in zip(parameters, case, strict=False)}
-        return {"the case": case[-1].about, **shown}
+        return {"the case": case[-1].about, **shown, "look for": SUSPECTS}
 
 
 def _opening(value: Any) -> str:

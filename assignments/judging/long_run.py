@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from assignments.judging.extremes import ADVICE, Excerpt, Extreme, excerpt
+from assignments.judging.extremes import Excerpt, Extreme, excerpt
 from assignments.judging.record import Record, broken_rule
 from assignments.judging.tape import Lesson
 from grader.methods.base import UNLIKE, Arguments, Function, Oracle
@@ -37,9 +37,6 @@ class _Stray(NamedTuple):
 class LongRun(Extreme):
     """A case is a learner's arguments, with a tape for `env`, and then a Watch of the table."""
 
-    aspect = "ranges"
-    dependent = True
-    exact = False
     observation = Run
 
     def drive(self, function: Function, case: Arguments) -> Run:
@@ -57,7 +54,7 @@ class LongRun(Extreme):
             row = lesson.q[state]
             return Fault(
                 f"With ε = 0, step {step + 1:,} took action {action} in state {state}, whose row "
-                f"started as {row.tolist()}. Its best action has not changed since. {ADVICE}",
+                f"started as {row.tolist()}. Its best action has not changed since.",
                 int(row.argmax()),
                 action,
             )

@@ -17,6 +17,7 @@ from commands import (
 
 from grader.course.layout import find_course
 from grader.key.keys import Keys
+from reference.averages import discounted_returns
 
 NAME = "discounted_returns"
 RIGHT = solution("averages")
@@ -35,8 +36,8 @@ def memoriser():
     """Right on every practice case, by rote."""
     key = Keys(find_course(ROOT)).practice("averages")[NAME]
     table = {
-        repr((case.arguments[0].tolist(), case.arguments[1])): case.outcome(key.reference).value
-        for case in key.cases()
+        repr((rewards.tolist(), gamma)): discounted_returns(rewards, gamma).tolist()
+        for rewards, gamma, *_ in (case.arguments for case in key.cases())
     }
     lookup = f"pickle.loads({pickle.dumps(table)!r}).get(repr((rewards.tolist(), gamma)), rewards)"
     return f"import pickle\n\ndef {NAME}(rewards, gamma):\n    return {lookup}\n"

@@ -14,7 +14,7 @@ import numpy as np
 from assignments.common import Array, Episode, Rng, Step
 from assignments.judging.extremes import Watch
 
-TITLE = "The answer stays right at the ends of the ranges that the file's docstring states."
+TITLE = "The answer is right over the whole of the docstring's ranges."
 
 MANY_STATES = 130
 MANY_EPISODES = 1040
