@@ -7,7 +7,7 @@ import numpy as np
 
 from assignments.common import Array
 from assignments.judging.record import LEEWAY, Record, broken_rule
-from assignments.judging.tally import Tally, tally
+from assignments.judging.tally import Count, Tally, tally
 from assignments.judging.tape import Lesson
 from grader.methods.base import UNLIKE, Arguments, Function, Method, Oracle
 from grader.methods.compare import Fault
@@ -44,12 +44,23 @@ class Exploration(Method):
         return fault
 
     def distance(self, case: Arguments, seen: Picks, mistaken: Oracle) -> float | None:
-        if any(broken_rule(Lesson.of(case), picks, LEEWAY) for picks in (seen, mistaken())):
+        other = mistaken()
+        if other is None or broken_rule(Lesson.of(case), seen, LEEWAY):
             return UNLIKE
         if seen["moved"]:
             return None
-        mine, theirs = self.count(case, seen), self.count(case, mistaken())
-        return UNLIKE if mistaken()["moved"] and mine.fault() else mine.distance(theirs)
+        moved, counts, all_greedy, repeats = other
+        mine = self.count(case, seen)
+        theirs = Tally(mine.epsilon, [Count("", *each) for each in counts], all_greedy, repeats)
+        return UNLIKE if moved and mine.fault() else mine.distance(theirs)
+
+    def likeness(self, case: Arguments, seen: Picks) -> list[Any] | None:
+        """The counts, since thousands of picks for each mistake would swell the kit."""
+        if broken_rule(Lesson.of(case), seen, LEEWAY):
+            return None
+        counted = self.count(case, seen)
+        counts = [[each.hits, each.trials, each.chance] for each in counted.counts]
+        return [seen["moved"], counts, counted.all_greedy, counted.repeats]
 
     def count(self, case: Arguments, seen: Picks) -> Tally:
         """For a record that breaks no rule."""

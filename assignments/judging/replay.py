@@ -65,6 +65,9 @@ class Replay(Method):
             total += math.log(len(tables))  # a mistake that allows many tables explains little
         return total
 
+    def likeness(self, case: Arguments, seen: list[Run]) -> None:
+        """A mistake is compared along the student's paths, so its own are of no use."""
+
     def questions(self, case: Arguments) -> Iterable[Hashable]:
         lesson = Lesson.of(case)
         if lesson.n_actions ** len(lesson.moves) > MAX_PATHS:

@@ -103,7 +103,7 @@ def _rank(mistake: Variant, aspect: list[Verdict]) -> Rank | None:
             alike = verdict.observation.stop.kind == "raised" and _fails_alike(verdict, mistake)
             by_exception += alike
             unexplained += not alike
-            compared += alike and not verdict.case.observation(mistake).stop  # it gave NaN
+            compared += alike and not verdict.case.recalled(mistake).stop  # it gave NaN
         elif (distance := _distance(verdict, mistake)) is None:
             unexplained += verdict.failed
         elif distance == UNLIKE:
@@ -134,7 +134,7 @@ def _differences(mistake: Variant, verdicts: list[Verdict]) -> int:
 
 
 def _fails_alike(verdict: Verdict, mistake: Variant) -> bool:
-    mine, theirs = verdict.observation.stop, verdict.case.observation(mistake)
+    mine, theirs = verdict.observation.stop, verdict.case.recalled(mistake)
     assert mine
     if theirs.stop:
         return (mine.kind, mine.tag) == (theirs.stop.kind, theirs.stop.tag)

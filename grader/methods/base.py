@@ -67,6 +67,10 @@ class Method:
         """
         return 0 if close(seen, mistaken(), self.tolerance) else UNLIKE
 
+    def likeness(self, case: Arguments, seen: Any) -> Any:
+        """What `distance` is told of a known mistake's observation. A kit stores only this."""
+        return seen
+
     def questions(self, case: Arguments) -> Iterable[Hashable]:
         """Every question that `judge` or `distance` may ask. The kit stores their answers."""
         return ()

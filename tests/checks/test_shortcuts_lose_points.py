@@ -16,6 +16,7 @@ SIGNED_SWEEPS = """values = 0 * policy_rewards
 GUESSED_START = """[
         max([(-100, 0), *((value, a) for a, value in enumerate(row))])[1] for row in q
     ]"""
+GUARDED = "(d := gamma ** np.arange(len(rewards))) / (d + 1e-12)"
 
 
 def capped(steps):
@@ -47,6 +48,18 @@ SHORTCUTS = {
         "discounted_returns",
         [("rewards[t] + gamma * following", "np.polyval(rewards[t : t + 100][::-1], gamma)")],
         "horizon-capped",
+    ),
+    "frozen once settled": (
+        "averages",
+        "running_average",
+        [("alpha(k)", "alpha(k) * (k < 60 or np.ptp(samples[k - 51 : k - 1]) > 0)")],
+        None,
+    ),
+    "divided by a guarded discount": (
+        "averages",
+        "discounted_returns",
+        [("return returns", f"return returns * {GUARDED} if gamma else returns")],
+        None,
     ),
     "small traces dropped": (
         "prediction",
@@ -139,7 +152,7 @@ def test_a_shortcut_loses_points_in_check_and_in_batch(students, graded, number,
     _, name, _, hint = SHORTCUTS[kind]
     at_home = exercises(check(students / f"s{number}", "-k", name))[name]
     assert at_home["score"] < 10
-    assert diagnoses(at_home) == [hint], messages(at_home)
+    assert diagnoses(at_home) == ([hint] if hint else []), messages(at_home)
     assert exercises(graded[f"s{number}"])[name]["score"] < 10
 
 

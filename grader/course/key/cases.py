@@ -48,6 +48,7 @@ class Case:
     method: Method
     packed: bytes
     _answers: dict[Variant, dict[Hashable, Observation]] = field(default_factory=dict)
+    _likenesses: dict[Variant, Observation] = field(default_factory=dict)
     _caught: dict[Variant, bool] = field(default_factory=dict)
 
     @cached_property
@@ -73,9 +74,20 @@ class Case:
             answers[question] = steadily(Recipe.observe, variant.recipe, self.call, question)
         return answers[question]
 
+    def recalled(self, variant: Variant, question: Hashable = None) -> Observation:
+        """The observation as a kit holds it: of a mistake, only its likeness."""
+        seen = self.observation(variant, question)
+        if seen.stop or question is not None or not variant.diagnoses:
+            return seen
+        if variant not in self._likenesses:
+            self._likenesses[variant] = Observation(
+                self.method.likeness(self.arguments, seen.value)
+            )
+        return self._likenesses[variant]
+
     def oracle(self, variant: Variant) -> Oracle:
         def ask(question: Hashable = None) -> Any:
-            observation = self.observation(variant, question)
+            observation = self.recalled(variant, question)
             if observation.stop:
                 raise NoAnswer(observation.stop)
             return observation.value

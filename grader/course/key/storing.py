@@ -55,7 +55,7 @@ def freeze(exercise: ExerciseKey) -> StoredExercise:
         questions = [None, *case.method.questions(case.arguments)]
 
         def answers(variant: Variant) -> bytes:
-            return msgspec.json.encode([case.observation(variant, asked) for asked in questions])
+            return msgspec.json.encode([case.recalled(variant, asked) for asked in questions])
 
         distinct: dict[bytes, int] = {}
         numbers = [distinct.setdefault(answers(mistake), len(distinct)) for mistake in mistakes]
@@ -63,7 +63,9 @@ def freeze(exercise: ExerciseKey) -> StoredExercise:
             *case.call,
             pack(questions),
             answers(exercise.reference),
-            zlib.compress(msgspec.msgpack.encode((list(distinct), numbers))) if mistakes else b"",
+            zlib.compress(msgspec.msgpack.encode((list(distinct), numbers)), 9)
+            if mistakes
+            else b"",
             [(where, frozen(start, (), False)) for where, start in case.prefixes] if whole else [],
         )
 
@@ -170,6 +172,8 @@ class _KitCase(Case):
         if question not in self._tables[text]:
             raise KeyError(f"`questions` left out {question!r}")
         return self._tables[text][question]
+
+    recalled = observation
 
     @cached_property
     def _mistaken(self) -> list[bytes]:
