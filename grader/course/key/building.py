@@ -130,9 +130,7 @@ class Assignment:
         place: Path = self.course.staff / folder / self.name
         found: dict[int, Declared] = {}
         if place.is_dir() and place.with_suffix(".py").is_file():
-            raise CourseError(
-                f"Python cannot import both {place}.py and {place}/. Move the file in."
-            )
+            raise CourseError(f"Move {place}.py into the folder {place}, which hides it.")
         for path in [*place.parent.glob(f"{self.name}.py"), *sorted(place.glob("[!.]*.py"))]:
             text = path.read_text("utf-8-sig", "replace")
             if lost := re.search(r"^mistake\(", text, re.M):
