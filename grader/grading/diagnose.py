@@ -1,5 +1,6 @@
 """Naming a mistake by behaviour. A wrong name is worse than none."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, groupby
@@ -19,6 +20,7 @@ WRONG_SIGNATURE = Diagnosis(
 
 OF_FORM = {NO_RETURN, NOT_A_NUMBER, WRONG_SHAPE, WRONG_SIGNATURE}
 
+QUICK_SECONDS = 0.001  # slower cases are compared last, which changes nothing but the time
 SCREENING_CASES = 8
 # A pair is still tried if this many screening cases speak against it. One mistake can change the
 # numbers so that the other starts to matter, and a random run can miss a mistake by luck.
@@ -96,9 +98,9 @@ def _closest(
 
 def _rank(mistake: Variant, aspect: list[Verdict]) -> Rank | None:
     """None unless the mistake explains a failed case and no case rules it out."""
-    total = 0.0
+    distances = []
     unexplained = by_value = by_exception = compared = 0
-    for verdict in aspect:
+    for verdict in sorted(aspect, key=lambda v: max(v.case.seconds, QUICK_SECONDS)):
         if verdict.observation.stop:
             alike = verdict.observation.stop.kind == "raised" and _fails_alike(verdict, mistake)
             by_exception += alike
@@ -109,12 +111,12 @@ def _rank(mistake: Variant, aspect: list[Verdict]) -> Rank | None:
         elif distance == UNLIKE:
             return None
         else:
-            total += distance
+            distances.append(distance)
             compared += 1
             by_value += verdict.failed
     # Many slips raise the same exception, so that alone has to fit every case.
     return (
-        (unexplained, total)
+        (unexplained, math.fsum(distances))
         if by_value or (by_exception and compared and not unexplained)
         else None
     )
@@ -153,8 +155,9 @@ def _pairs(exercise: ExerciseKey, aspect: list[Verdict]) -> Iterator[Variant]:
     wrong = [verdict.observation.value for verdict in aspect if verdict.fault]
     if len({repr(leaf) for leaf in leaves(wrong)}) < 2:
         return
-    passed = [verdict.case for verdict in aspect if not verdict.failed]
-    failed = [verdict.case for verdict in aspect if verdict.failed]
+    by_time = sorted(aspect, key=lambda verdict: verdict.case.seconds)
+    passed = [verdict.case for verdict in by_time if not verdict.failed]
+    failed = [verdict.case for verdict in by_time if verdict.failed]
     suspects = [
         mistake
         for mistake in exercise.mistakes

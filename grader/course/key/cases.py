@@ -1,6 +1,7 @@
 """The key's records. Staff work answers out as they are needed; a kit looks them up."""
 
 import pickle
+import time
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,6 +48,7 @@ class NoAnswer(Exception):
 class Case:
     method: Method
     packed: bytes
+    seconds: float = 0  # what its last answer took, so that slow cases can be tried last
     _answers: dict[Variant, dict[Hashable, Observation]] = field(default_factory=dict)
     _likenesses: dict[Variant, Observation] = field(default_factory=dict)
     _caught: dict[Variant, bool] = field(default_factory=dict)
@@ -71,7 +73,9 @@ class Case:
             assert variant.recipe, "a kit's cases look their answers up"
             if len(answers) > MAX_REMEMBERED:
                 answers.clear()
+            start = time.perf_counter()
             answers[question] = steadily(Recipe.observe, variant.recipe, self.call, question)
+            self.seconds = time.perf_counter() - start
         return answers[question]
 
     def recalled(self, variant: Variant, question: Hashable = None) -> Observation:
