@@ -11,7 +11,7 @@ from grader.course.key.storing import StoredExercise, kit_files, modules_named
 from grader.course.layout import HANDOUTS, PUBLIC_PACKAGE, Course
 from grader.errors import UsageError
 from grader.kit import contents
-from grader.kit.folder import REQUIREMENTS, WHEELS, Form
+from grader.kit.folder import REQUIREMENTS, WHEELS, Delivery
 from grader.kit.imports import imported_by, reachable
 from grader.kit.requirements import student_requirements
 from grader.kit.wheels import ENGINE, Wheel, engine_wheel, template_folder
@@ -26,7 +26,7 @@ class Part:
     """One assignment of a kit."""
 
     name: str
-    form: Form
+    form: Delivery
     stub: str
     key: list[StoredExercise]
 

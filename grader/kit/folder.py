@@ -20,7 +20,7 @@ REQUIREMENTS = "requirements.txt"
 _WHEEL = rf"{WHEELS}/{ENGINE}(_key_\w+)?-[^/\s]+\.whl"
 
 
-class Form(Struct, frozen=True):
+class Delivery(Struct, frozen=True):
     """How an assignment is handed out."""
 
     notebook: bool = False
@@ -29,7 +29,7 @@ class Form(Struct, frozen=True):
 
 class Record(Struct):
     course: str
-    assignments: dict[str, Form] = {}
+    assignments: dict[str, Delivery] = {}
     digests: dict[str, str] = {}  # of each file as it was released
 
 
@@ -51,7 +51,7 @@ class KitFolder:
         self.written: list[str] = []  # paths in the kit
         self.kept: list[str] = []  # changed by someone, and so left as they are
 
-    def fill(self, files: Files, assignments: dict[str, Form]) -> None:
+    def fill(self, files: Files, assignments: dict[str, Delivery]) -> None:
         """Write the kit's files. Raises UsageError, with no work lost, where it cannot."""
         try:
             files = files | {REQUIREMENTS: self._with_others_lines(files[REQUIREMENTS])}

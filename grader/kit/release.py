@@ -19,7 +19,7 @@ from grader.course.stubs import stub_text
 from grader.errors import UsageError
 from grader.grading.validation import insist_on_a_right_reference
 from grader.kit.assembly import Part, assemble
-from grader.kit.folder import Form, KitFolder
+from grader.kit.folder import Delivery, KitFolder
 from grader.pool import process_pool
 from grader.steady import steadily
 from grader.storage import Files, write_whole
@@ -50,7 +50,7 @@ def write_kit(
     _check_options(notebooks, kit_url, zip_file)
     kit = KitFolder(folder, found)
     # Earlier keys are made anew, so that they all fit the one grader that the kit installs.
-    wanted = kit.record.assignments | dict.fromkeys(names, Form(notebooks, kit_url or ""))
+    wanted = kit.record.assignments | dict.fromkeys(names, Delivery(notebooks, kit_url or ""))
     forms = {name: wanted[name] for name in found.assignments if name in wanted}
     sources = [Assignment(found, name) for name in forms]
     insist_on_a_right_reference(Keys(found), list(forms))

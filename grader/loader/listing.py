@@ -26,6 +26,9 @@ class Listing:
         self._lines[name] = cell.text.split("\n")
         return name
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._lines
+
     def lines(self, name: str) -> list[str]:
         return self._lines[name]
 

@@ -16,7 +16,7 @@ from typing import Any, Protocol
 from grader.loader.inert import INERT_BUILTINS, INERT_PACKAGES, NOTEBOOK_BUILTINS, inert_module
 from grader.loader.listing import Listing, Unlisted
 from grader.loader.patience import Patience
-from grader.loader.reading import File
+from grader.loader.reading import OwnModule
 from grader.loader.script import Script
 from grader.loader.statements import IMPORTS, STAR, Statement
 from grader.model.exercise import Exercise
@@ -49,7 +49,7 @@ class Loader(importlib.abc.Loader):
         self.wanted = {exercise.name, "__getattr__"}  # what the files are asked for
         self.running: list[Statement] = []
         self.stubs: list[object] = []  # the functions whose body is still to be written
-        self._files: list[File] = []  # in the order in which they began to run
+        self._files: list[OwnModule] = []  # in the order in which they began to run
         self._given = set(sys.modules)  # any other module is the student's, or inert
         self._starred: list[tuple[dict[str, Any], ModuleType]] = []  # importer and imported
         # A copy, so that what one exercise's code puts in `builtins` reaches no other.
@@ -136,7 +136,7 @@ class Loader(importlib.abc.Loader):
         host, earlier = self.host, len(self._files)
         if path not in host.scripts:
             host.scripts[path] = Script(path, self.program.files[path], host.listing, host.step)
-        self._files.append(file := File(path, module, host.scripts[path], self))
+        self._files.append(file := OwnModule(path, module, host.scripts[path], self))
         file.run()
         if not self.running:
             self._forgive(self._files[earlier:])
@@ -146,7 +146,7 @@ class Loader(importlib.abc.Loader):
             file.has_slips = True
             raise next(iter(file.errors.values()))
 
-    def _forgive(self, files: list[File]) -> None:
+    def _forgive(self, files: list[OwnModule]) -> None:
         for namespace, module in self._starred if self.reading != "plain" else ():
             # In a circle of `import *`, one file has met the other only half run.
             missing = self.wanted.difference(namespace, self.builtins) & vars(module).keys()
@@ -157,7 +157,7 @@ class Loader(importlib.abc.Loader):
             file.forgive()
 
     @property
-    def _main(self) -> File:
+    def _main(self) -> OwnModule:
         return self._files[0]
 
     @property

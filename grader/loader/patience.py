@@ -71,7 +71,7 @@ class Patience:
         def count(frame: FrameType, *_: Any) -> Any:
             nonlocal left
             # Only students' lines, as the grader's own must not be cut off halfway.
-            if not frame.f_code.co_filename.startswith("<"):
+            if frame.f_code.co_filename not in self._host.listing:
                 return None
             if (left := left - 1) < 0:
                 self._lines = max(self._lines // 2, LEAST_LINES)

@@ -38,7 +38,7 @@ _TOO_EARLY = "{} uses a name before it is defined. It was run later, but Python 
 _UNKNOWN_TYPE = "{} names the type `{}`, which is not imported. Python would stop there."
 
 
-class File:
+class OwnModule:
     def __init__(self, path: str, module: ModuleType, script: Script, loader: "Loader") -> None:
         self.path, self.module, self.script, self._loader = path, module, script, loader
         # On a class of its own, so that the file may define a `__getattr__` too.
@@ -139,7 +139,7 @@ class File:
 
     def _watching(self, statement: Statement) -> AbstractContextManager[None]:
         loader, step = self._loader, f"{statement.place} {statement.index}"
-        if statement.runs_nothing and loader.reading != "plain":  # which runs annotations
+        if statement.runs_nothing and loader.reading != "plain":  # there, annotations run
             return nullcontext()
         if statement.runs_nothing or statement.is_declaration:
             return loader.host.step(step)

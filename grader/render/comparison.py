@@ -28,7 +28,7 @@ class Pair(NamedTuple):
     wrong: bool
 
 
-class Row(NamedTuple):
+class PairRow(NamedTuple):
     label: str
     cells: list[Pair]
 
@@ -36,7 +36,7 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     """Two values of one shape, entry by entry."""
 
-    rows: list[Row]
+    rows: list[PairRow]
     remark: str  # on the rows that were left out
 
     @property
@@ -68,7 +68,7 @@ def table(example: Example) -> Table | None:
             remark += ", some wrong" if len(with_wrong) > MAX_ROWS else ", with nothing wrong"
     return Table(
         [
-            Row(label(index), [_pair(right, mine, is_wrong(at)) for at, right, mine in entries])
+            PairRow(label(index), [_pair(right, mine, is_wrong(at)) for at, right, mine in entries])
             for index, entries in shown
         ],
         remark and f"{remark}.",

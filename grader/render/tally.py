@@ -27,7 +27,7 @@ STATUS_CONCERNS = {"grader_fault": FAULTS, "blocked": BLOCKED, "timeout": TIMEOU
 
 
 @dataclass(frozen=True, order=True, slots=True)
-class Row:
+class StudentRow:
     """One student. Rows sort by name, whatever its accents and letter case."""
 
     order: str
@@ -46,11 +46,11 @@ class Group:
     title: str
     anchor: str = ""  # the place on their pages that shows it
     detail: str = ""  # as it was said to the first of them by name
-    members: list[Row] = field(default_factory=list)
+    members: list[StudentRow] = field(default_factory=list)
     exercises: Counter[str] = field(default_factory=Counter)  # where a mistake was made
     number: int = 0  # ties it to the rows of the report's list
 
-    def add(self, row: Row, detail: str) -> None:
+    def add(self, row: StudentRow, detail: str) -> None:
         if self.members and row < self.members[0]:
             self.members.append(self.members[0])
             self.members[0] = row
@@ -87,7 +87,7 @@ class ExerciseTally:
 
 class Tally:
     def __init__(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[StudentRow] = []
         self.shares: list[float] = []  # of those who handed something in and have a grade
         self.absent = 0
         self.max_scores: set[float] = set()
@@ -132,7 +132,7 @@ class Tally:
                 if check.status == "failed":
                     tally.failures[check.title] += 1
 
-    def _classify(self, exercise: ExerciseResult, row: Row, place_of_error: str) -> None:
+    def _classify(self, exercise: ExerciseResult, row: StudentRow, place_of_error: str) -> None:
         for diagnosis in exercise.diagnosis:
             if diagnosis.id not in self.mistakes:
                 self.mistakes[diagnosis.id] = Group(diagnosis.id)
@@ -162,7 +162,7 @@ class Tally:
                 detail = "Fails: " + " ".join(check.title for check in missed)
             self._flag(UNDIAGNOSED, exercise.name, exercise.behaviour, row, detail)
 
-    def _flag(self, concern: str, title: str, likeness: str, row: Row, detail: str) -> None:
+    def _flag(self, concern: str, title: str, likeness: str, row: StudentRow, detail: str) -> None:
         groups = self.concerns[concern]
         if (title, likeness) not in groups:
             groups[title, likeness] = Group(title, "" if concern == FILES else f"#{quote(title)}")
@@ -179,11 +179,11 @@ def _commonest(counts: Counter[str], limit: int) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit]
 
 
-def _row(result: Result) -> Row:
+def _row(result: Result) -> StudentRow:
     label = one_line(result.name or result.student)
     letters = unicodedata.normalize("NFKD", label).casefold()
     faulty = result.has_fault
-    return Row(
+    return StudentRow(
         order="".join(letter for letter in letters if not unicodedata.combining(letter)),
         student=result.student,
         label=label,

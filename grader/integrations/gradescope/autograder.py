@@ -44,7 +44,7 @@ UNCONFINED = (
 )
 
 
-class Settings(msgspec.Struct, frozen=True):
+class AutograderSettings(msgspec.Struct, frozen=True):
     """What AUTOGRADER_FILE holds."""
 
     assignments: tuple[str, ...]
@@ -52,7 +52,7 @@ class Settings(msgspec.Struct, frozen=True):
     fingerprints: tuple[str, ...]  # of the cases, on the machine that made the zip
 
 
-class Part(NamedTuple):
+class Portion(NamedTuple):
     assignment: str
     exercises: tuple[str, ...]
 
@@ -82,8 +82,8 @@ def rehearse(source: Path) -> None:
         print(OTHER_CASES, file=sys.stderr)
 
 
-def _read_source(source: Path) -> tuple[Settings, Order]:
-    settings = msgspec.json.decode((source / AUTOGRADER_FILE).read_bytes(), type=Settings)
+def _read_source(source: Path) -> tuple[AutograderSettings, Order]:
+    settings = msgspec.json.decode((source / AUTOGRADER_FILE).read_bytes(), type=AutograderSettings)
     course = read_course((source / COURSE_FOLDER).resolve())
     return settings, place_order(
         course, settings.assignments, read_seed(source / SEED_FILE), sandbox=True
@@ -107,13 +107,13 @@ class _Grading:
         One that overruns its share of the time is graded an exercise at a time, so that slow
         exercises cannot crowd out quick ones. The slow ones then take turns in what time is left.
         """
-        whole = [Part(name, tuple(key)) for name, key in self._keys.items()]
+        whole = [Portion(name, tuple(key)) for name, key in self._keys.items()]
         slow = self._share_out(whole, (deadline - time.monotonic()) / 3)
-        singles = [Part(part.assignment, (name,)) for part in slow for name in part.exercises]
+        singles = [Portion(part.assignment, (name,)) for part in slow for name in part.exercises]
         for part in self._share_out(singles, (deadline - time.monotonic()) * 2 / 3):
             self._attempt(part, deadline - time.monotonic())
 
-    def _share_out(self, parts: list[Part], seconds: float) -> list[Part]:
+    def _share_out(self, parts: list[Portion], seconds: float) -> list[Portion]:
         """Give each an equal share of the time that is left. Returns those that did not finish."""
         end = time.monotonic() + seconds
         return [
@@ -122,7 +122,7 @@ class _Grading:
             if not self._attempt(part, (end - time.monotonic()) / (len(parts) - done))
         ]
 
-    def _attempt(self, part: Part, seconds: float) -> bool:
+    def _attempt(self, part: Portion, seconds: float) -> bool:
         if seconds <= 0:
             self._leave_open(part, OUT_OF_TIME)
             return False
@@ -144,7 +144,7 @@ class _Grading:
         self._enter(graded.name, graded.exercises)
         return True
 
-    def _leave_open(self, part: Part, reason: str) -> None:
+    def _leave_open(self, part: Portion, reason: str) -> None:
         key = self._keys[part.assignment]
         results = [uniform(key[name], "grader_fault", reason) for name in part.exercises]
         self._enter(part.assignment, results)
@@ -172,7 +172,7 @@ class _Grading:
         write_whole(self._target, results_json(so_far))
 
 
-def _grade(order: Order, submission: Path, part: Part) -> Result:
+def _grade(order: Order, submission: Path, part: Portion) -> Result:
     work = read_path(submission, order.course.settings.limits)
     with Grader(keys_for(order), insist=True) as grader:
         return grader.grade("", grader.open(work), [part.assignment], part.exercises)

@@ -20,7 +20,7 @@ from grader.integrations.gradescope.autograder import (
     AUTOGRADER_FILE,
     COURSE_FOLDER,
     SEED_FILE,
-    Settings,
+    AutograderSettings,
 )
 from grader.integrations.gradescope.report import STOPPED, no_grade_json
 from grader.kit.contents import has_figures
@@ -60,7 +60,9 @@ def build_autograder(
     scripts = files_in(SCRIPTS)
     files = {
         wheel_name: wheel,
-        AUTOGRADER_FILE: msgspec.json.encode(Settings(names, 60 * minutes, order.fingerprints)),
+        AUTOGRADER_FILE: msgspec.json.encode(
+            AutograderSettings(names, 60 * minutes, order.fingerprints)
+        ),
         SEED_FILE: f"{seed}\n".encode(),
         "not_graded.json": no_grade_json(STOPPED),
         **{f"{COURSE_FOLDER}/{path}": content for path, content in material.items()},

@@ -45,7 +45,7 @@ def _revive(data, named, earlier=None):
 """
 
 
-class Entry(NamedTuple):
+class Typed(NamedTuple):
     """A top-level statement in the history."""
 
     cell: int  # the number that the notebook shows beside the cell
@@ -56,14 +56,14 @@ class Kernel:
     def __init__(self, namespace: dict[str, Any], history: list[str]) -> None:
         self.namespace = namespace
         self._history = history
-        self._binders: dict[str, list[Entry]] = defaultdict(list)
-        self._changers: dict[str, list[Entry]] = defaultdict(list)
+        self._binders: dict[str, list[Typed]] = defaultdict(list)
+        self._changers: dict[str, list[Typed]] = defaultdict(list)
         for number, text in enumerate(history):
             for statement in _statements(text):
                 for name in statement.binds:
-                    self._binders[name].append(Entry(number, statement))
+                    self._binders[name].append(Typed(number, statement))
                 for name in () if statement.is_declaration else statement.changes:
-                    self._changers[name].append(Entry(number, statement))
+                    self._changers[name].append(Typed(number, statement))
         self._made = set(self._binders)
 
     @staticmethod
@@ -86,7 +86,7 @@ class Kernel:
     def cells(self, answers: Mapping[str, Any], rules: Rules) -> list[Cell]:
         """The statements that make the answers and all they use, then the variables' values."""
         values = self.namespace | dict(answers)
-        entries: set[Entry] = set()
+        entries: set[Typed] = set()
         last_lines = []
         seen = set()
         waiting = list(answers)
@@ -107,7 +107,7 @@ class Kernel:
 
     def _recipe(
         self, name: str, values: dict[str, Any], rules: Rules
-    ) -> tuple[list[Entry], str, list[str]]:
+    ) -> tuple[list[Typed], str, list[str]]:
         """The statements that make a name, a line that brings it up to date, and what that uses."""
         value, binders = values.get(name), self._binders[name]
         if isinstance(value, ModuleType):
@@ -135,12 +135,12 @@ class Kernel:
         unknown = _globals(statement) - self._made - self.namespace.keys() - vars(builtins).keys()
         return isinstance(statement.node, ast.Assign | ast.AnnAssign | ast.With) and not unknown
 
-    def _with_changes(self, name: str, makers: list[Entry]) -> list[Entry]:
+    def _with_changes(self, name: str, makers: list[Typed]) -> list[Typed]:
         """Adds what was done to it since, as by `helper.calls = 0` or `table[key] = ...`."""
         since = makers[0].cell if makers else len(self._history)
         return makers + [entry for entry in self._changers[name] if entry.cell >= since]
 
-    def _excerpts(self, entries: set[Entry]) -> Iterator[Cell]:
+    def _excerpts(self, entries: set[Typed]) -> Iterator[Cell]:
         """The cells with all other lines left blank, so that line numbers hold."""
         kept: dict[int, set[int]] = defaultdict(set)
         for number, statement in entries:
@@ -226,7 +226,7 @@ def _is_constant(statement: Statement) -> bool:
     return all(isinstance(part, arithmetic) for part in ast.walk(node.value))
 
 
-def _definition(value: Any, binders: list[Entry]) -> list[Entry]:
+def _definition(value: Any, binders: list[Typed]) -> list[Typed]:
     """The `def` that made this function, which need not be the last that was typed."""
     try:
         function = inspect.unwrap(value)
@@ -240,7 +240,7 @@ def _definition(value: Any, binders: list[Entry]) -> list[Entry]:
     return []
 
 
-def _latest(name: str, binders: list[Entry]) -> list[Entry]:
+def _latest(name: str, binders: list[Typed]) -> list[Typed]:
     """The last statement that makes the name afresh, and those that build on it."""
     for at in reversed(range(len(binders))):
         statement = binders[at].statement

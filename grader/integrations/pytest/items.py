@@ -77,13 +77,13 @@ class WorkFile(pytest.File):
     programs: Programs
     assignments: list[str]
 
-    def collect(self) -> Iterator["Exercise"]:
+    def collect(self) -> Iterator["ExerciseNode"]:
         for assignment in self.assignments:
             # A notebook's lines are those of its JSON, which an editor can open at a line.
             content = self.path.read_bytes()
             starts = definitions(content)
             for name, key in self.checker.grader.keys.practice(assignment).items():
-                node = Exercise.from_parent(self, name=name)
+                node = ExerciseNode.from_parent(self, name=name)
                 node.titles = [check.title for check in key.checks]
                 node.line = content.count(b"\n", 0, starts.get(name, 0))
                 yield node
@@ -91,7 +91,7 @@ class WorkFile(pytest.File):
     @cached_property
     def results(self) -> dict[str, ExerciseResult] | GraderError:
         """Of the exercises that this run selected, graded together when the first is asked for."""
-        items = (item for item in self.session.items if isinstance(item, Check))
+        items = (item for item in self.session.items if isinstance(item, CheckNode))
         names = {item.exercise.name for item in items if item.exercise.parent is self}
         try:
             result = self.checker.grade_some(self.programs, self.assignments, names)
@@ -100,25 +100,25 @@ class WorkFile(pytest.File):
         return {exercise.name: exercise for exercise in result.exercises()}
 
 
-class Exercise(pytest.Collector):
+class ExerciseNode(pytest.Collector):
     parent: WorkFile
     titles: list[str]
     line: int  # from 0
 
-    def collect(self) -> Iterator["Check"]:
+    def collect(self) -> Iterator["CheckNode"]:
         taken = set()
         for index, title in enumerate(self.titles):
             # A name that needs no quotes in a shell, and that pytest's own :: and [] cannot cut.
             name = "_".join(re.findall(r"[a-z0-9]+", printable(title, "ascii").lower()))
             name = f"{name}_{index + 1}" if name in taken or not name else name
             taken.add(name)
-            item = Check.from_parent(self, name=name)
+            item = CheckNode.from_parent(self, name=name)
             item.exercise, item.index = self, index
             yield item
 
 
-class Check(pytest.Item):
-    exercise: Exercise
+class CheckNode(pytest.Item):
+    exercise: ExerciseNode
     index: int
 
     def runtest(self) -> None:

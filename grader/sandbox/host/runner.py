@@ -16,7 +16,7 @@ from grader.sandbox.protocol import Entering, Loaded, MissingModule, Ready, Requ
 
 STARTING_SECONDS = 60
 MAX_MODULES = 200
-MAX_ABANDONED = 30
+MAX_ABANDONED = 20
 MAX_ATTEMPTS = 3
 
 NOTEBOOK_READER = "grader.loader.notebooks"
