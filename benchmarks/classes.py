@@ -23,7 +23,7 @@ STYLES = {"reference": ROOT / "reference", **BASES}
 # Its files import each other, so only a student who hands in the whole course can have it.
 INTERWOVEN = ROOT / "reference" / "solutions" / "odd"
 CATALOGUED_SHARE = 0.75
-PATIENCE_SECONDS = 1.0
+PATIENCE_SECONDS = 5.0
 PREFIXES = ("my", "the", "cur", "new", "this", "tmp", "own", "local")
 REMARKS = ("see the slides", "checked by hand", "second try", "as in the handout", "tidy up later")
 
